@@ -1,0 +1,9 @@
+//! Positions and moves as text.
+
+mod fen;
+mod pattern;
+mod san;
+mod uci;
+
+pub use fen::FenError;
+pub use pattern::{MoveError, MovePattern};

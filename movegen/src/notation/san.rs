@@ -1,0 +1,130 @@
+//! Standard Algebraic Notation.
+
+use super::pattern::{MoveError, MovePattern};
+use crate::bitboard::Bitboard;
+use crate::castling::Wing;
+use crate::moves::Move;
+use crate::piece::PieceKind;
+use crate::position::{IllegalMove, Position};
+use crate::square::{file_from_letter, rank_from_digit, square_from_name};
+
+impl Position {
+    /// Writes a move in SAN, with `+` or `#` where due.
+    ///
+    /// # Errors
+    ///
+    /// If the move is not legal here.
+    pub fn san(&self, mv: Move) -> Result<String, IllegalMove> {
+        let after = self.play(mv)?;
+        let mut text = match mv.castle().map(|castle| castle.wing()) {
+            Some(Wing::Kingside) => "O-O".to_owned(),
+            Some(Wing::Queenside) => "O-O-O".to_owned(),
+            None => {
+                let capture = if self.captured(mv).is_some() { "x" } else { "" };
+                format!("{}{capture}{}", self.name_mover(mv), mv.to())
+            }
+        };
+        if let Some(piece) = mv.promotion() {
+            text.extend(['=', piece.letter()]);
+        }
+        if after.in_check() {
+            text.push(if after.is_checkmate() { '#' } else { '+' });
+        }
+        Ok(text)
+    }
+
+    /// Reads a move in SAN, or as people type it: in any letter case, with or without `x`, `=`,
+    /// `+` and `!?`, with zeros for castling, or with both squares.
+    ///
+    /// ```
+    /// use cinto_movegen::Position;
+    ///
+    /// let start = Position::default();
+    /// for text in ["Nf3", "nf3", "Ng1-f3", "g1f3"] {
+    ///     assert_eq!(start.san(start.parse_san(text)?)?, "Nf3");
+    /// }
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the text does not name exactly one legal move.
+    pub fn parse_san(&self, text: &str) -> Result<Move, MoveError> {
+        let mut result = Err(MoveError::Malformed);
+        for pattern in MovePattern::readings(text) {
+            result = pattern.resolve(self);
+            if result != Err(MoveError::Illegal) {
+                break;
+            }
+        }
+        result
+    }
+
+    /// The piece's letter, and as much of its square as tells it from its rivals.
+    fn name_mover(&self, mv: Move) -> String {
+        let (piece, from) = (self.moved(mv), mv.from());
+        if piece.kind() == PieceKind::Pawn {
+            return self.captured(mv).map(|_| from.file_letter()).into_iter().collect();
+        }
+        let rivals: Bitboard = (self.pieces(piece.color(), piece.kind()) ^ Bitboard::of(from))
+            .into_iter()
+            .filter(|&rival| self.is_legal(Move::plain(rival, mv.to())))
+            .collect();
+        let letter = piece.kind().letter();
+        if rivals.is_empty() {
+            letter.into()
+        } else if (rivals & Bitboard::file(from.file())).is_empty() {
+            format!("{letter}{}", from.file_letter())
+        } else if (rivals & Bitboard::rank(from.rank())).is_empty() {
+            format!("{letter}{}", from.rank_digit())
+        } else {
+            format!("{letter}{from}")
+        }
+    }
+}
+
+impl MovePattern {
+    /// What the text may mean, likeliest first. A leading `b` is a file and a leading `B` a bishop,
+    /// but either may have been typed in the wrong case.
+    pub fn readings(text: &str) -> impl Iterator<Item = Self> + use<> {
+        let text = text.trim().trim_end_matches("e.p.").trim_end_matches(['+', '#', '!', '?', ' ']);
+        let symbols: Vec<u8> = text.bytes().filter(|symbol| !b"xX:-=".contains(symbol)).collect();
+        let mut readings = match &symbols.to_ascii_lowercase()[..] {
+            b"oo" | b"00" => [Some(Self::Castle(Wing::Kingside)), None],
+            b"ooo" | b"000" => [Some(Self::Castle(Wing::Queenside)), None],
+            [] => [None, None],
+            all @ [letter, rest @ ..] => [
+                Self::travel(None, all),
+                PieceKind::from_letter(char::from(*letter))
+                    .and_then(|kind| Self::travel(Some(kind), rest)),
+            ],
+        };
+        if text.starts_with('B') {
+            readings.reverse();
+        }
+        readings.into_iter().flatten()
+    }
+
+    fn travel(mut kind: Option<PieceKind>, symbols: &[u8]) -> Option<Self> {
+        let (symbols, promotion) = match symbols {
+            [rest @ .., letter] if letter.is_ascii_alphabetic() => {
+                (rest, Some(PieceKind::from_letter(char::from(*letter))?))
+            }
+            _ => (symbols, None),
+        };
+        let (origin, &[file, rank]) = symbols.split_last_chunk()?;
+        let to = square_from_name(file, rank)?;
+        if origin.len() < 2 {
+            kind = kind.or(Some(PieceKind::Pawn));
+        }
+        let from = match *origin {
+            [] if kind == Some(PieceKind::Pawn) => Bitboard::file(to.file()),
+            [] => Bitboard::ALL,
+            [digit @ b'0'..=b'9'] => Bitboard::rank(rank_from_digit(digit)?),
+            [letter] => Bitboard::file(file_from_letter(letter)?),
+            [file, rank] => Bitboard::of(square_from_name(file, rank)?),
+            _ => return None,
+        };
+        Some(Self::Travel { kind, from, to, promotion })
+    }
+}
