@@ -1,0 +1,142 @@
+//! Drawing positions from the data, and turning them into the network's inputs.
+
+use bulletformat::BulletFormat;
+use cinto_movegen::Color;
+use cinto_search::nnue::features::{INPUTS, View, output_bucket};
+use num_integer::Integer;
+use rand::prelude::*;
+
+use super::settings::Settings;
+use crate::Rng;
+use crate::record::{self, Record};
+
+/// An endless order over the records, which meets each once in every pass.
+///
+/// A pass walks the records with a random stride. That needs no memory, and can resume anywhere.
+pub struct Shuffle<'a> {
+    records: &'a [Record],
+    seed: u64,
+}
+
+impl<'a> Shuffle<'a> {
+    pub fn new(records: &'a [Record], seed: u64) -> Self {
+        Self { records, seed }
+    }
+
+    /// `count` records, from the place `start` in the order.
+    pub fn take(&self, start: u64, count: usize) -> Vec<Record> {
+        let length = self.records.len() as u64;
+        let mut taken = Vec::with_capacity(count);
+        while taken.len() < count {
+            let (pass, place) = (start + taken.len() as u64).div_rem(&length);
+            let stride = self.stride(pass);
+            let mut index = (u128::from(place) * u128::from(stride) % u128::from(length)) as u64;
+            for _ in 0..(length - place).min((count - taken.len()) as u64) {
+                taken.push(self.records[index as usize]);
+                index = (index + stride) % length;
+            }
+        }
+        taken
+    }
+
+    fn stride(&self, pass: u64) -> u64 {
+        let length = self.records.len() as u64;
+        let mut rng = Rng::seed_from_u64(self.seed.rotate_left(32) ^ pass);
+        loop {
+            let stride = rng.random_range(1..=length);
+            if stride.gcd(&length) == 1 {
+                return stride;
+            }
+        }
+    }
+}
+
+/// One side's view of one position.
+#[derive(Clone, Copy)]
+pub struct Half {
+    /// The position's place in the batch.
+    pub sample: u32,
+    /// Twice the output bucket, plus one for the side that is not to move.
+    pub output_row: u8,
+    length: u8,
+    inputs: [u16; 33],
+}
+
+impl Half {
+    /// The rows to add up: the biases, and one for each piece.
+    #[inline(always)]
+    pub fn inputs(&self) -> &[u16] {
+        &self.inputs[..self.length.into()]
+    }
+}
+
+pub struct Batch {
+    /// By king bucket, so that one bucket's weights stay in the cache while they are needed.
+    pub halves: Vec<Half>,
+    /// For each position, its output bucket and the expected result to learn.
+    pub targets: Vec<(usize, f32)>,
+}
+
+impl Batch {
+    pub fn new(records: &[Record], settings: &Settings) -> Self {
+        let buckets = settings.king_buckets.buckets();
+        let bias_row = (buckets.count() * INPUTS) as u16;
+        let blend = f32::from(settings.result_percent) / 100.0;
+        let views = |record| {
+            let kings = record::kings(record);
+            Color::ALL.map(|color| View::new(color, kings[color.index()], &buckets))
+        };
+
+        // A counting sort, so that each half is written straight to its place.
+        let mut next_place = vec![0; buckets.count() + 1];
+        for view in records.iter().flat_map(views) {
+            next_place[view.bucket() + 1] += 1;
+        }
+        (1..next_place.len()).for_each(|bucket| next_place[bucket] += next_place[bucket - 1]);
+
+        let blank = Half { sample: 0, output_row: 0, length: 0, inputs: [bias_row; _] };
+        let mut batch = Self { halves: vec![blank; 2 * records.len()], targets: Vec::new() };
+        for (sample, record) in (0..).zip(records) {
+            let men = record.occ.count_ones() as usize;
+            let bucket = output_bucket(men);
+            let views = views(record);
+            let mut halves = [0, 1].map(|side| Half {
+                sample,
+                output_row: 2 * bucket as u8 + side,
+                length: men as u8 + 1,
+                ..blank
+            });
+            for (index, (piece, square)) in record::pieces(record).enumerate() {
+                for (half, view) in halves.iter_mut().zip(views) {
+                    half.inputs[index + 1] = view.input(piece, square) as u16;
+                }
+            }
+            for (half, view) in halves.into_iter().zip(views) {
+                batch.halves[next_place[view.bucket()]] = half;
+                next_place[view.bucket()] += 1;
+            }
+            let target = record.blended_result(blend, settings.score_scale.recip() as f32);
+            batch.targets.push((bucket, target));
+        }
+        batch
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_pass_meets_every_record_once_in_a_new_order() {
+        let records: Vec<Record> =
+            (0..90).map(|score| Record { score, ..Record::default() }).collect();
+        let shuffle = Shuffle::new(&records, 1);
+        let batches = (0..9).flat_map(|batch| shuffle.take(batch * 20, 20));
+        let mut scores: Vec<i16> = batches.map(|record| record.score).collect();
+        assert_ne!(scores[..90], scores[90..]);
+        for pass in scores.chunks_mut(90) {
+            pass.sort_unstable();
+            assert!(pass.iter().copied().eq(0..90));
+        }
+    }
+}

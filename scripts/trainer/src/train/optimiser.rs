@@ -1,0 +1,58 @@
+//! AdamW, with a learning rate that warms up and then falls in a line to zero.
+
+use bytemuck::{Pod, Zeroable};
+
+const MOMENTUM_DECAY: f32 = 0.9;
+const VARIANCE_DECAY: f32 = 0.999;
+const WEIGHT_DECAY: f32 = 0.01;
+const EPSILON: f32 = 1e-6;
+const WARM_UP_STEPS: f64 = 200.0;
+/// Keeps the quantised weights within what the engine's 16-bit arithmetic can take.
+const MAX_WEIGHT: f32 = 1.98;
+
+/// The learning rate of one step.
+#[derive(Clone, Copy)]
+pub struct Step {
+    rate: f32,
+    /// Makes up for the variances having started from zero.
+    correction: f32,
+}
+
+impl Step {
+    pub fn new(step: u64, steps: u64, peak_rate: f64) -> Self {
+        let taken = (step + 1) as f64;
+        let share = (taken / WARM_UP_STEPS).min(1.0 - step as f64 / steps as f64);
+        let correction = (1.0 - f64::from(VARIANCE_DECAY).powf(taken)).sqrt();
+        Self { rate: (peak_rate * share) as f32, correction: correction as f32 }
+    }
+}
+
+/// Weights, with the optimiser's memory of their gradients.
+#[derive(Clone, Copy, Zeroable, Pod)]
+#[repr(transparent)]
+pub struct Weights<const N: usize>([[f32; N]; 3]);
+
+impl<const N: usize> Weights<N> {
+    pub fn new(values: [f32; N]) -> Self {
+        Self([values, [0.0; N], [0.0; N]])
+    }
+
+    #[inline(always)]
+    pub fn values(&self) -> &[f32; N] {
+        &self.0[0]
+    }
+
+    #[inline(always)]
+    pub fn descend(&mut self, gradient: &[f32; N], step: Step) {
+        let [values, momenta, variances] = &mut self.0;
+        for index in 0..N {
+            // The tiny term keeps a dead neuron's averages from decaying into slow subnormals.
+            let slope = gradient[index] + 1e-15;
+            momenta[index] += (1.0 - MOMENTUM_DECAY) * (slope - momenta[index]);
+            variances[index] += (1.0 - VARIANCE_DECAY) * (slope * slope - variances[index]);
+            let direction = step.correction * momenta[index] / (variances[index].sqrt() + EPSILON);
+            let moved = values[index] - step.rate * (direction + WEIGHT_DECAY * values[index]);
+            values[index] = moved.clamp(-MAX_WEIGHT, MAX_WEIGHT);
+        }
+    }
+}

@@ -1,0 +1,72 @@
+//! The two commands from end to end, with interruptions.
+
+use std::fs;
+use std::io::{BufRead, BufReader};
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+use cinto_search::Network;
+
+fn trainer(folder: &Path, arguments: &str) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_cinto-trainer"));
+    command.current_dir(folder).args(arguments.split(' '));
+    command
+}
+
+fn succeed(folder: &Path, arguments: &str) -> String {
+    let output = trainer(folder, arguments).output().unwrap();
+    assert!(output.status.success(), "{output:?}");
+    String::from_utf8(output.stderr).unwrap()
+}
+
+fn fail(folder: &Path, arguments: &str, cause: &str) {
+    let output = trainer(folder, arguments).output().unwrap();
+    assert!(
+        !output.status.success() && String::from_utf8_lossy(&output.stderr).contains(cause),
+        "{output:?}"
+    );
+}
+
+fn kill_at(folder: &Path, arguments: &str, line_start: &str) {
+    let mut child = trainer(folder, arguments).stderr(Stdio::piped()).spawn().unwrap();
+    let mut lines = BufReader::new(child.stderr.take().unwrap()).lines();
+    assert!(lines.any(|line| line.unwrap().starts_with(line_start)));
+    child.kill().unwrap();
+    child.wait().unwrap();
+}
+
+#[test]
+fn what_is_missing_is_named() {
+    let folder = tempfile::tempdir().unwrap();
+    fail(folder.path(), "generate data --teacher nobody", "cannot start the teacher nobody");
+    fail(folder.path(), "train data -o net", "dataset.json");
+    fail(folder.path(), "train data -o net --width 100", "multiple of 128");
+}
+
+#[test]
+#[ignore = "needs stockfish on PATH"]
+fn a_run_that_is_killed_goes_on_to_the_same_result() {
+    let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path();
+    let read = |name: &str| fs::read(folder.join(name)).unwrap();
+
+    let generate = |name| format!("generate {name} --games 80 --shard-games 10");
+    succeed(folder, &generate("whole"));
+    kill_at(folder, &generate("broken"), "shard");
+    assert!(!succeed(folder, &generate("broken")).starts_with("8 of 8"));
+    for shard in 0..8 {
+        assert!(read(&format!("whole/{shard:06}.bin")) == read(&format!("broken/{shard:06}.bin")));
+    }
+    fail(folder, &generate("whole --seed 2"), "other settings");
+
+    let train = |name| format!("train whole -o {name} --width 128 --samples 1 --batch-size 2000");
+    succeed(folder, &train("whole.nnue"));
+    kill_at(folder, &train("broken.nnue --interval 0"), "step 5 ");
+    fail(folder, &train("broken.nnue --seed 2"), "other settings");
+    assert!(!succeed(folder, &train("broken.nnue")).contains("from step 0 "));
+    assert!(read("whole.nnue") == read("broken.nnue"));
+    Network::open(&folder.join("whole.nnue")).unwrap();
+
+    fs::write(folder.join("whole/000003.bin"), [7; 40]).unwrap();
+    fail(folder, &train("other.nnue"), "000003.bin");
+}

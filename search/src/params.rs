@@ -1,0 +1,126 @@
+//! Every constant that steers the search. Under the `tune` feature they can be set at run time.
+//!
+//! Margins are in the search's units, of which a pawn is worth some 200. Exchange thresholds count
+//! a pawn as 100. Reductions are in 1,024ths of a ply.
+
+#[cfg(feature = "tune")]
+use std::sync::atomic::{AtomicI32, Ordering::Relaxed};
+
+/// A parameter, as a tuner sees it.
+#[cfg(feature = "tune")]
+pub struct Parameter {
+    /// The name of its function.
+    pub name: &'static str,
+    /// Its value without the feature.
+    pub default: i32,
+    /// The values that are safe to try.
+    pub range: std::ops::RangeInclusive<i32>,
+    /// A change that is large enough to matter.
+    pub step: i32,
+    value: &'static AtomicI32,
+}
+
+#[cfg(feature = "tune")]
+impl Parameter {
+    /// Takes effect in every engine of the process.
+    pub fn set(&self, value: i32) {
+        self.value.store(value.clamp(*self.range.start(), *self.range.end()), Relaxed);
+    }
+}
+
+macro_rules! parameters {
+    ($($name:ident = $default:literal, $min:literal..=$max:literal, $step:literal;)*) => {
+        $(
+            #[cfg(not(feature = "tune"))]
+            #[inline(always)]
+            pub(crate) const fn $name() -> i32 {
+                const { assert!($min <= $default && $default <= $max && $step > 0) };
+                $default
+            }
+
+            #[cfg(feature = "tune")]
+            #[inline(always)]
+            pub(crate) fn $name() -> i32 {
+                values::$name.load(Relaxed)
+            }
+        )*
+
+        #[cfg(feature = "tune")]
+        #[allow(non_upper_case_globals)]
+        mod values {
+            $(pub static $name: super::AtomicI32 = super::AtomicI32::new($default);)*
+        }
+
+        /// The whole table.
+        #[cfg(feature = "tune")]
+        pub static ALL: &[Parameter] = &[$(Parameter {
+            name: stringify!($name),
+            default: $default,
+            range: $min..=$max,
+            step: $step,
+            value: &values::$name,
+        }),*];
+    };
+}
+
+// name = default, range, step
+parameters! {
+    aspiration_depth = 4, 2..=8, 1;
+    aspiration_width = 12, 4..=40, 2;
+    aspiration_width_divisor = 16000, 4000..=40000, 1500;
+    aspiration_growth_percent = 40, 20..=100, 5;
+
+    reverse_futility_depth = 10, 4..=16, 1;
+    reverse_futility_margin = 70, 30..=150, 6;
+    reverse_futility_improving = 65, 0..=150, 8;
+
+    null_move_depth = 3, 1..=5, 1;
+    null_move_margin = 170, 0..=400, 20;
+    null_move_margin_per_ply = 20, 0..=50, 3;
+    null_move_reduction = 4500, 2048..=7168, 256;
+    null_move_reduction_per_ply = 320, 128..=512, 24;
+    null_move_surplus_per_ply = 190, 80..=400, 16;
+    null_move_surplus_plies = 4, 1..=8, 1;
+    null_move_verification_depth = 14, 6..=24, 1;
+
+    late_move_base = 3, 1..=8, 1;
+    futility_depth = 9, 3..=14, 1;
+    futility_base = 130, 30..=300, 14;
+    futility_margin = 100, 40..=200, 8;
+    quiet_exchange_margin = 18, 5..=60, 3;
+    noisy_exchange_margin = 90, 30..=180, 8;
+
+    reduction_base = 870, 0..=2048, 80;
+    reduction_scale = 430, 250..=700, 25;
+    reduction_noisy = 900, 0..=2048, 100;
+    reduction_pv = 900, 0..=2048, 100;
+    reduction_was_pv = 750, 0..=2048, 100;
+    reduction_expect_cut = 1700, 0..=3072, 140;
+    reduction_not_improving = 700, 0..=2048, 100;
+    reduction_check = 900, 0..=2048, 100;
+
+    quiescence_futility_margin = 170, 50..=400, 16;
+    quiescence_value_percent = 250, 100..=400, 16;
+    quiescence_exchange_margin = 30, 0..=120, 8;
+    quiescence_moves = 2, 1..=6, 1;
+
+    bonus_per_ply = 170, 60..=400, 16;
+    bonus_offset = 80, 0..=200, 12;
+    bonus_limit = 1800, 800..=3500, 130;
+    malus_per_ply = 260, 60..=600, 24;
+    malus_offset = 90, 0..=200, 12;
+    malus_limit = 1600, 800..=3500, 130;
+
+    order_victim_weight = 16, 4..=40, 2;
+    order_check_bonus = 7000, 0..=20000, 1000;
+    order_threat_weight = 24, 0..=60, 3;
+
+    time_horizon = 22, 12..=40, 1;
+    time_soft_percent = 72, 40..=120, 4;
+    time_hard_percent = 450, 200..=800, 30;
+    time_most_percent = 70, 40..=85, 3;
+    time_effort_base_percent = 215, 150..=300, 8;
+    time_effort_weight_percent = 145, 50..=149, 6;
+
+    vote_base = 14, 1..=50, 3;
+}

@@ -1,0 +1,198 @@
+//! Hands out a node's moves, likeliest to cut off first, generating them only as needed.
+
+use arrayvec::ArrayVec;
+use cinto_movegen::{MAX_MOVES, Move, MoveList, PieceKind, Position, Stage as Generated};
+
+use crate::exchange::{immediate_gain, value, wins_at_least};
+use crate::history::{Context, Histories};
+use crate::params::*;
+use crate::threats::Threats;
+
+/// A rank holds a move's score above its index, so that one `max` finds the best move.
+const INDEX_BITS: u32 = MAX_MOVES.ilog2() + 1;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Stage {
+    TableMove,
+    GenerateNoisy,
+    WinningNoisy,
+    Quiet,
+    LosingNoisy,
+}
+
+pub struct Picker {
+    stage: Stage,
+    table_move: Option<Move>,
+    /// The least that a capture must win to come before the quiet moves.
+    threshold: i32,
+    /// The moves of this stage that are not yet handed out, and their ranks.
+    moves: MoveList,
+    ranks: ArrayVec<i32, MAX_MOVES>,
+    /// Noisy moves that were put off until last.
+    losing: MoveList,
+    next_losing: usize,
+}
+
+impl Picker {
+    /// `table_move` may be illegal.
+    #[inline(always)]
+    pub fn new(table_move: Option<Move>, threshold: i32) -> Self {
+        Self {
+            stage: Stage::TableMove,
+            table_move,
+            threshold,
+            moves: MoveList::new(),
+            losing: ArrayVec::new(),
+            next_losing: 0,
+            ranks: ArrayVec::new(),
+        }
+    }
+
+    /// The next legal move. Without a context, quiet moves are left out from here on.
+    #[inline(always)]
+    pub fn next(
+        &mut self,
+        position: &Position,
+        histories: &Histories,
+        quiets: Option<&Context>,
+    ) -> Option<Move> {
+        if self.stage == Stage::TableMove {
+            self.stage = Stage::GenerateNoisy;
+            if let Some(mv) = self.table_move
+                && position.is_legal(mv)
+                && (quiets.is_some() || position.is_noisy(mv))
+            {
+                return Some(mv);
+            }
+        }
+        if self.stage == Stage::GenerateNoisy {
+            self.stage = Stage::WinningNoisy;
+            self.rank_noisy(position);
+        }
+        if self.stage == Stage::WinningNoisy {
+            while let Some(mv) = self.take_best() {
+                if is_sensible_promotion(mv) && wins_at_least(position, mv, self.threshold) {
+                    return Some(mv);
+                }
+                self.losing.push(mv);
+            }
+            self.stage = Stage::Quiet;
+            if let Some(context) = quiets {
+                self.rank_quiet(position, histories, context);
+            }
+        }
+        if self.stage == Stage::Quiet {
+            if quiets.is_some()
+                && let Some(mv) = self.take_best()
+            {
+                return Some(mv);
+            }
+            self.stage = Stage::LosingNoisy;
+        }
+        self.next_losing += 1;
+        self.losing.get(self.next_losing - 1).copied()
+    }
+
+    /// Of the quiet moves that are left, keeps only the checks.
+    #[inline(always)]
+    pub fn keep_only_checks(&mut self, position: &Position, threats: &Threats) {
+        if self.stage == Stage::Quiet {
+            for place in (0..self.moves.len()).rev() {
+                let mv = self.moves[place];
+                if !threats.gives_check(position.moved(mv).kind(), mv) {
+                    self.remove(place);
+                }
+            }
+        }
+    }
+
+    /// Whether only captures that lose, and under-promotions, are left.
+    #[inline(always)]
+    pub fn is_at_losing_moves(&self) -> bool {
+        self.stage == Stage::LosingNoisy
+    }
+
+    #[inline(always)]
+    fn rank_noisy(&mut self, position: &Position) {
+        position.generate(Generated::Noisy, &mut self.moves);
+        for (index, &mv) in self.moves.iter().enumerate() {
+            let score = order_victim_weight() * immediate_gain(position, mv)
+                - value(position.moved(mv).kind());
+            self.ranks.push(score << INDEX_BITS | index as i32);
+        }
+    }
+
+    #[inline(always)]
+    fn rank_quiet(&mut self, position: &Position, histories: &Histories, context: &Context) {
+        self.moves.clear();
+        position.generate(Generated::Quiet, &mut self.moves);
+        for (index, &mv) in self.moves.iter().enumerate() {
+            let kind = position.moved(mv).kind();
+            let is_safe_check = context.threats.gives_check(kind, mv)
+                && context.threats.situation(mv).is_multiple_of(2);
+            let score = histories.quiet(position, context, mv)
+                + order_threat_weight() * value(kind) * context.threats.relief(kind, mv)
+                + order_check_bonus() * i32::from(is_safe_check);
+            self.ranks.push(score << INDEX_BITS | index as i32);
+        }
+    }
+
+    /// Most nodes need only a few moves, so selecting beats sorting.
+    #[inline(always)]
+    fn take_best(&mut self) -> Option<Move> {
+        loop {
+            let place = (self.ranks.iter().copied().max()? & ((1 << INDEX_BITS) - 1)) as usize;
+            let mv = self.remove(place);
+            if Some(mv) != self.table_move {
+                return Some(mv);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn remove(&mut self, place: usize) -> Move {
+        self.ranks.swap_remove(place);
+        if let Some(moved) = self.ranks.get_mut(place) {
+            *moved = *moved >> INDEX_BITS << INDEX_BITS | place as i32;
+        }
+        self.moves.swap_remove(place)
+    }
+}
+
+#[inline(always)]
+fn is_sensible_promotion(mv: Move) -> bool {
+    mv.promotion().is_none_or(|piece| piece == PieceKind::Queen)
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::prelude::*;
+
+    use super::*;
+
+    #[test]
+    fn every_legal_move_comes_once_whatever_the_table_suggests() {
+        let mut rng = SmallRng::seed_from_u64(1);
+        let histories: Box<Histories> = bytemuck::zeroed_box();
+        let mut position = Position::default();
+        for _ in 0..3000 {
+            let mut legal = position.legal_moves().to_vec();
+            let Some(&played) = legal.choose(&mut rng) else {
+                position = Position::default();
+                continue;
+            };
+            let context = Context { threats: Threats::new(&position), earlier: [None; _] };
+            legal.sort_by_key(|mv| mv.to_bits());
+            for table_move in [None, Some(played), Move::from_bits(rng.random())] {
+                let mut picker = Picker::new(table_move, 0);
+                let mut picked: Vec<Move> =
+                    std::iter::from_fn(|| picker.next(&position, &histories, Some(&context)))
+                        .collect();
+                assert!(table_move != Some(played) || picked[0] == played);
+                picked.sort_by_key(|mv| mv.to_bits());
+                assert_eq!(picked, legal, "{position}");
+            }
+            position = position.play_unchecked(played);
+        }
+    }
+}

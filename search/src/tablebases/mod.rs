@@ -1,0 +1,43 @@
+//! Endgame tablebases: perfect knowledge of positions with few men.
+
+#[cfg(feature = "syzygy")]
+mod syzygy;
+
+#[cfg(feature = "syzygy")]
+pub use syzygy::{TablebaseError, Tablebases};
+
+use crate::value::Value;
+
+/// What the tables say of a move at the root.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Ranking {
+    /// The search chooses only among the moves of the highest rank.
+    pub rank: i32,
+    /// Shown instead of the search's value, unless that is a mate.
+    pub value: Value,
+}
+
+/// Without the `syzygy` feature there are never any tables.
+#[cfg(not(feature = "syzygy"))]
+#[derive(Clone, Default)]
+pub struct Tablebases {}
+
+#[cfg(not(feature = "syzygy"))]
+impl Tablebases {
+    pub fn max_men(&self) -> usize {
+        0
+    }
+
+    pub fn probe(&self, _: &cinto_movegen::Position, _: bool) -> Option<std::cmp::Ordering> {
+        None
+    }
+
+    pub fn rank_moves(
+        &self,
+        _: &cinto_movegen::Game,
+        _: &[cinto_movegen::Move],
+        _: bool,
+    ) -> Option<Vec<Ranking>> {
+        None
+    }
+}

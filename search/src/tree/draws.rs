@@ -1,0 +1,57 @@
+//! Nodes whose value the rules decide.
+
+use cinto_movegen::Position;
+
+use super::searcher::Searcher;
+use crate::nnue::Kernels;
+use crate::value::{MAX_PLY, Ply, Value, Window};
+
+impl<C: Kernels> Searcher<'_, C> {
+    /// The node's value if no search is needed. Otherwise narrows the window to what is possible.
+    #[inline(always)]
+    pub(super) fn settle_by_rule(
+        &self,
+        position: &Position,
+        window: &mut Window,
+        ply: Ply,
+    ) -> Option<Value> {
+        if ply >= MAX_PLY || self.is_draw(position, ply) {
+            return Some(Value::DRAW);
+        }
+        // Nothing here can be better than mating at once, or worse than being mated.
+        window.alpha = window.alpha.max(-Value::mate_at(ply));
+        window.beta = window.beta.min(Value::mate_at(ply + 1));
+        (window.alpha >= window.beta).then_some(window.alpha)
+    }
+
+    #[inline(always)]
+    fn is_draw(&self, position: &Position, ply: Ply) -> bool {
+        position.halfmove_clock() >= 100 && !position.is_checkmate()
+            || position.is_insufficient_material()
+            || self.is_repetition(position, ply)
+    }
+
+    /// A cycle inside the tree could be played again, so there once is enough. A position from the
+    /// game must have occurred twice.
+    #[inline(always)]
+    fn is_repetition(&self, position: &Position, ply: Ply) -> bool {
+        let mut seen_before = false;
+        let mut distance = 4;
+        while distance <= self.frames[ply].reversible_plies {
+            if self.earlier_keys[self.earlier_keys.len() - distance] == position.key() {
+                if distance < ply || seen_before {
+                    return true;
+                }
+                seen_before = true;
+            }
+            distance += 2;
+        }
+        false
+    }
+}
+
+/// The value of a position without legal moves.
+#[inline(always)]
+pub fn mate_or_stalemate(position: &Position, ply: Ply) -> Value {
+    if position.in_check() { -Value::mate_at(ply) } else { Value::DRAW }
+}

@@ -1,0 +1,16 @@
+//! The alpha-beta tree, as one thread walks it. Start reading at `search.rs`.
+
+mod draws;
+mod endgame;
+mod evaluate;
+mod learning;
+mod node;
+mod pruning;
+mod quiescence;
+mod reductions;
+mod root;
+mod search;
+mod searcher;
+
+pub use root::{Root, RootEvent, Variation};
+pub use searcher::{Aborted, Searcher, Workspace};

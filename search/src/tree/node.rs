@@ -1,0 +1,85 @@
+//! What is known about a node while it is searched.
+
+use arrayvec::ArrayVec;
+use cinto_movegen::{Move, Position};
+
+use crate::history::Arrival;
+use crate::table::Entry;
+use crate::value::{Depth, MAX_PLY, Ply, Value, Window};
+
+/// What the parent expects of a node. A wrong guess costs time, never correctness.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Expect {
+    /// Some move will reach beta.
+    Cut,
+    /// Every move will be searched.
+    All,
+}
+
+impl Expect {
+    #[inline(always)]
+    pub fn opposite(self) -> Self {
+        if self == Self::Cut { Self::All } else { Self::Cut }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Node<'p> {
+    pub position: &'p Position,
+    pub window: Window,
+    pub depth: Depth,
+    pub ply: Ply,
+    pub expect: Expect,
+    pub entry: Option<Entry>,
+    /// Whether the node is on the principal variation, or has been.
+    pub was_pv: bool,
+    /// `None` in check, where standing still is no option.
+    pub assessment: Option<Assessment>,
+    /// Whether the evaluation is higher than at our last turn.
+    pub improving: bool,
+}
+
+impl Node<'_> {
+    #[inline(always)]
+    pub fn table_move(&self) -> Option<Move> {
+        self.entry.and_then(|entry| entry.best_move)
+    }
+}
+
+/// What a position is worth without a search.
+#[derive(Clone, Copy)]
+pub struct Assessment {
+    /// The network's output, as the table stores it.
+    pub raw: Value,
+    pub evaluation: Value,
+    /// The evaluation, or the table's value where that is known to be nearer the truth.
+    pub estimate: Value,
+}
+
+/// A move of a node, about to be searched.
+#[derive(Clone, Copy)]
+pub struct Candidate {
+    pub mv: Move,
+    /// Its place in the order, from 1.
+    pub number: i32,
+    pub is_noisy: bool,
+}
+
+/// The best that a node's moves have achieved.
+#[derive(Clone, Copy)]
+pub struct Best {
+    pub value: Value,
+    /// Only a move that passed alpha, since below it values are mere bounds.
+    pub mv: Option<Move>,
+}
+
+/// What the nodes on the current line leave for those below and above them.
+#[derive(Clone, Default)]
+pub struct Frame {
+    pub evaluation: Option<Value>,
+    /// The move being searched, or `None` for a pass.
+    pub played: Option<Arrival>,
+    /// How many earlier positions could be the same as this one.
+    pub reversible_plies: usize,
+    pub principal_variation: ArrayVec<Move, MAX_PLY>,
+}

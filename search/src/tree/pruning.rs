@@ -1,0 +1,130 @@
+//! Leaving out nodes and moves that are very unlikely to change the result.
+
+use cinto_movegen::{PieceKind, Position};
+
+use super::node::{Assessment, Candidate, Expect, Node};
+use super::reductions::{PLY, base_reduction};
+use super::searcher::{Aborted, Searcher};
+use crate::exchange::wins_at_least;
+use crate::history::Context;
+use crate::nnue::Kernels;
+use crate::params::*;
+use crate::value::Value;
+
+pub enum Skip {
+    ThisMove,
+    /// This one and all that follow, except the checks.
+    CalmMoves,
+    /// This one and all that follow.
+    QuietMoves,
+}
+
+impl<C: Kernels> Searcher<'_, C> {
+    /// A value for a null-window node, if one can be guessed without trying all its moves.
+    #[inline(always)]
+    pub(super) fn prune_node(&mut self, node: &Node) -> Result<Option<Value>, Aborted> {
+        // An evaluation says nothing about which mate is nearer.
+        let Some(assessment) = node.assessment.filter(|_| !node.window.beta.is_decisive()) else {
+            return Ok(None);
+        };
+        if let Some(value) = reverse_futility(node, assessment) {
+            return Ok(Some(value));
+        }
+        self.null_move(node, assessment)
+    }
+
+    /// If we reach beta even after passing, some move will too, unless this is zugzwang.
+    #[inline(always)]
+    fn null_move(&mut self, node: &Node, assessment: Assessment) -> Result<Option<Value>, Aborted> {
+        let Node { position, window, depth, ply, .. } = *node;
+        let surplus = assessment.estimate - window.beta;
+        let margin = null_move_margin() - null_move_margin_per_ply() * depth;
+        let promising = depth >= null_move_depth()
+            && surplus >= 0
+            && assessment.evaluation >= window.beta + margin
+            && ply >= self.null_move_from
+            && self.frames[ply - 1].played.is_some()
+            && has_pieces(position);
+        let Some(passed) = promising.then(|| position.pass()).flatten() else { return Ok(None) };
+
+        let reduction = (null_move_reduction() + null_move_reduction_per_ply() * depth) / PLY
+            + (surplus / null_move_surplus_per_ply()).min(null_move_surplus_plies());
+        let depth_left = depth - reduction;
+        self.table.prefetch(passed.key());
+        self.frames[ply].played = None;
+        self.frames[ply + 1].reversible_plies = 0;
+        let reply = self.search::<false>(&passed, -window, depth_left, ply + 1, Expect::All)?;
+        if -reply < window.beta {
+            return Ok(None);
+        }
+
+        // Where much depends on it, rule out zugzwang by a search in which nobody may pass early.
+        if depth >= null_move_verification_depth() && self.null_move_from == 0 {
+            self.null_move_from = ply + 1 + (3 * depth_left / 4).max(0) as usize;
+            let verified = self.search::<false>(position, window, depth_left, ply, Expect::All)?;
+            self.null_move_from = 0;
+            if verified < window.beta {
+                return Ok(None);
+            }
+        }
+        // A mate that needs a pass is not a mate.
+        Ok(Some(Value::evaluation(-reply.0)))
+    }
+
+    /// Whether to leave out a move, given the best value so far.
+    #[inline(always)]
+    pub(super) fn prune_move(
+        &self,
+        node: &Node,
+        context: &Context,
+        candidate: Candidate,
+        alpha: Value,
+        best: Value,
+    ) -> Option<Skip> {
+        // A mate is claimed only when every defence has been tried.
+        if best.is_loss() || !has_pieces(node.position) {
+            return None;
+        }
+        let Candidate { mv, number, .. } = candidate;
+        if candidate.is_noisy {
+            let affordable = -noisy_exchange_margin() * node.depth;
+            return (!wins_at_least(node.position, mv, affordable)).then_some(Skip::ThisMove);
+        }
+
+        // With good ordering, a quiet move this late is hardly ever best.
+        if number > (late_move_base() + node.depth * node.depth) >> u8::from(!node.improving) {
+            return Some(Skip::QuietMoves);
+        }
+        // Unless it checks, a quiet move gains little in the few plies that it would be given.
+        let depth = (node.depth - base_reduction(node.depth, number) / PLY).max(0);
+        if let Some(assessment) = node.assessment
+            && depth <= futility_depth()
+            && !alpha.is_win()
+            && assessment.evaluation + futility_base() + futility_margin() * depth <= alpha
+            && !context.threats.gives_check(node.position.moved(mv).kind(), mv)
+        {
+            return Some(Skip::CalmMoves);
+        }
+        // Nor is there the depth to show that giving up material pays.
+        let affordable = -quiet_exchange_margin() * depth * depth;
+        (!wins_at_least(node.position, mv, affordable)).then_some(Skip::ThisMove)
+    }
+}
+
+/// So far above beta, the opponent will not recover in the few plies that are left.
+#[inline(always)]
+fn reverse_futility(node: &Node, assessment: Assessment) -> Option<Value> {
+    let margin = reverse_futility_margin() * node.depth
+        - reverse_futility_improving() * i32::from(node.improving);
+    let is_safe = !node.was_pv
+        && node.depth <= reverse_futility_depth()
+        && assessment.estimate - margin.max(0) >= node.window.beta;
+    is_safe.then(|| assessment.estimate.towards(node.window.beta))
+}
+
+/// With only king and pawns, zugzwang is common and every move may matter.
+#[inline(always)]
+fn has_pieces(position: &Position) -> bool {
+    let ours = position.by_color(position.side_to_move());
+    (ours & !position.by_kind(PieceKind::Pawn)).several()
+}

@@ -1,0 +1,172 @@
+//! Principal variation search.
+//!
+//! `PV` is true on the line that is expected to be played, where the window is open and the value
+//! must be exact. Everywhere else a null window only asks whether some value is reached.
+
+use cinto_movegen::{Position, enter};
+
+use super::draws::mate_or_stalemate;
+use super::learning::Tried;
+use super::node::{Best, Candidate, Expect, Node};
+use super::pruning::Skip;
+use super::searcher::{Aborted, Searched, Searcher};
+use crate::nnue::Kernels;
+use crate::picker::Picker;
+use crate::table::Entry;
+use crate::value::{Depth, Ply, Value, Window};
+
+/// Entries do not record the fifty-move clock, so they are not trusted this near to the draw.
+const TRUSTED_CLOCK: u32 = 90;
+
+impl<C: Kernels> Searcher<'_, C> {
+    /// The position's value if it is inside the window, and otherwise a bound on it.
+    #[inline(always)]
+    pub(super) fn search<const PV: bool>(
+        &mut self,
+        position: &Position,
+        window: Window,
+        depth: Depth,
+        ply: Ply,
+        expect: Expect,
+    ) -> Searched {
+        if depth <= 0 {
+            return self.quiesce::<PV>(position, window, ply);
+        }
+        enter!(self.cpu, self.search_node::<PV>(position, window, depth, ply, expect))
+    }
+
+    #[inline(always)]
+    fn search_node<const PV: bool>(
+        &mut self,
+        position: &Position,
+        mut window: Window,
+        depth: Depth,
+        ply: Ply,
+        expect: Expect,
+    ) -> Searched {
+        self.visit::<PV>(ply)?;
+        if let Some(value) = self.settle_by_rule(position, &mut window, ply) {
+            return Ok(value);
+        }
+
+        let entry = self.table.probe(position.key(), ply);
+        if !PV && let Some(value) = table_cutoff(position, entry, window, depth) {
+            return Ok(value);
+        }
+        if let Some(value) = self.probe_tablebases(position, depth, ply) {
+            return Ok(value);
+        }
+
+        let assessment = self.assess(position, entry, ply);
+        let was_pv = PV || entry.is_some_and(|entry| entry.was_pv);
+        let improving = self.is_improving(ply);
+        let node =
+            Node { position, window, depth, ply, expect, entry, was_pv, assessment, improving };
+        if !PV && let Some(value) = self.prune_node(&node)? {
+            return Ok(value);
+        }
+
+        let best = self.search_moves::<PV>(&node)?;
+        self.remember(&node, best);
+        Ok(best.value)
+    }
+
+    #[inline(always)]
+    fn search_moves<const PV: bool>(&mut self, node: &Node) -> Result<Best, Aborted> {
+        let Node { position, mut window, ply, .. } = *node;
+        let context = self.context(position, ply);
+        let mut picker = Picker::new(node.table_move(), 0);
+        let mut quiets = Some(&context);
+        let mut best = Best { value: -Value::INFINITE, mv: None };
+        let mut tried = Tried::default();
+        let mut number = 0;
+
+        while let Some(mv) = picker.next(position, self.histories, quiets) {
+            number += 1;
+            let candidate = Candidate { mv, number, is_noisy: position.is_noisy(mv) };
+            if let Some(skip) = self.prune_move(node, &context, candidate, window.alpha, best.value)
+            {
+                match skip {
+                    Skip::ThisMove => {}
+                    Skip::CalmMoves => picker.keep_only_checks(position, &context.threats),
+                    Skip::QuietMoves => quiets = None,
+                }
+                continue;
+            }
+
+            let value = self.search_move::<PV>(node, candidate, window, node.depth - 1)?;
+            best.value = best.value.max(value);
+            if value > window.alpha {
+                best.mv = Some(mv);
+                window.alpha = value;
+                if PV {
+                    self.adopt_line(ply, mv);
+                }
+                if value >= window.beta {
+                    self.learn_from_cutoff(node, &context, candidate, &tried);
+                    break;
+                }
+            }
+            tried.add(candidate);
+        }
+
+        if number == 0 {
+            best.value = mate_or_stalemate(position, ply);
+        }
+        Ok(best)
+    }
+
+    /// Searches one move. After the first, a move is expected to be worse, so it gets the cheapest
+    /// test, and each dearer one only if it passes: reduced, at full depth, then with the window.
+    #[inline(always)]
+    pub(super) fn search_move<const PV: bool>(
+        &mut self,
+        node: &Node,
+        candidate: Candidate,
+        window: Window,
+        depth: Depth,
+    ) -> Searched {
+        let child = &self.descend(node.position, node.ply, candidate.mv);
+        let (ply, test) = (node.ply + 1, -Window::passing(window.alpha));
+        let mut value = Value::INFINITE;
+
+        let reduced = self.reduced_depth::<PV>(node, candidate, child, depth);
+        if reduced < depth {
+            value = -self.search::<false>(child, test, reduced, ply, Expect::Cut)?;
+        }
+        if value > window.alpha && !(PV && candidate.number == 1) {
+            value = -self.search::<false>(child, test, depth, ply, node.expect.opposite())?;
+        }
+        if PV && value > window.alpha {
+            value = -self.search::<true>(child, -window, depth, ply, Expect::All)?;
+        }
+        self.ascend();
+        Ok(value)
+    }
+
+    #[inline(always)]
+    pub(super) fn remember(&self, node: &Node, best: Best) {
+        let entry = Entry {
+            best_move: best.mv,
+            value: best.value,
+            bound: node.window.bound_of(best.value),
+            depth: node.depth,
+            evaluation: node.assessment.map(|assessment| assessment.raw),
+            was_pv: node.was_pv,
+        };
+        self.table.store(node.position.key(), node.ply, entry);
+    }
+}
+
+/// The stored value, if it is from a search as deep as this one and answers the same question.
+#[inline(always)]
+pub fn table_cutoff(
+    position: &Position,
+    entry: Option<Entry>,
+    window: Window,
+    depth: Depth,
+) -> Option<Value> {
+    let entry = entry?;
+    let answers = entry.depth >= depth && entry.bound.settles(entry.value, window.beta);
+    (answers && position.halfmove_clock() < TRUSTED_CLOCK).then_some(entry.value)
+}

@@ -1,0 +1,144 @@
+//! One thread's state during a search, and how it steps from a node to a child and back.
+
+use cinto_movegen::{Move, Position};
+
+use super::node::Frame;
+use crate::history::{Arrival, Context, Histories, SEQUEL_DISTANCES};
+use crate::job::Job;
+use crate::nnue::{Evaluator, Kernels, Network};
+use crate::table::Table;
+use crate::threats::Threats;
+use crate::value::{MAX_PLY, Ply, Value};
+
+/// The clock and the stop flag are read once in this many nodes.
+const POLL_INTERVAL: u64 = 512;
+/// The first depth may take this many nodes whatever the limits say, so that the move is sensible.
+const GRACE_NODES: u64 = 2048;
+
+/// The search is over, so the node has no value.
+pub struct Aborted;
+
+pub type Searched = Result<Value, Aborted>;
+
+/// What a thread keeps from one search to the next.
+pub struct Workspace {
+    histories: Box<Histories>,
+    evaluator: Evaluator,
+}
+
+impl Workspace {
+    pub fn new() -> Self {
+        Self { histories: bytemuck::zeroed_box(), evaluator: Evaluator::new(Network::default()) }
+    }
+
+    pub fn forget(&mut self) {
+        bytemuck::write_zeroes(&mut *self.histories);
+    }
+}
+
+pub struct Searcher<'a, C> {
+    pub(super) cpu: C,
+    pub(super) job: &'a Job,
+    pub(super) table: &'a Table,
+    pub(super) histories: &'a mut Histories,
+    pub(super) evaluator: &'a mut Evaluator,
+    pub(super) frames: Vec<Frame>,
+    /// The keys of the positions before the current one, from the game and then from the line.
+    pub(super) earlier_keys: Vec<u64>,
+    pub(super) selective_depth: Ply,
+    /// No null move is tried before this ply, while one is being verified.
+    pub(super) null_move_from: Ply,
+    pub(super) nodes: u64,
+    /// How many of `nodes` the job has been told of.
+    published_nodes: u64,
+    pub(super) next_poll: u64,
+}
+
+impl<'a, C: Kernels> Searcher<'a, C> {
+    pub fn new(cpu: C, job: &'a Job, workspace: &'a mut Workspace) -> Self {
+        let Workspace { histories, evaluator } = workspace;
+        if !evaluator.network().is(&job.equipment.network) {
+            *evaluator = Evaluator::new(job.equipment.network.clone());
+        }
+        evaluator.reset();
+        let earlier_keys = job.game.repeatable_keys().to_vec();
+        let mut frames = vec![Frame::default(); MAX_PLY + 2];
+        frames[0].reversible_plies = earlier_keys.len();
+        Self {
+            cpu,
+            job,
+            table: &job.equipment.table,
+            histories,
+            evaluator,
+            frames,
+            earlier_keys,
+            selective_depth: 0,
+            null_move_from: 0,
+            nodes: 0,
+            published_nodes: 0,
+            next_poll: GRACE_NODES,
+        }
+    }
+
+    /// Adds this thread's latest nodes to the job's total.
+    pub fn publish_nodes(&mut self) {
+        self.job.nodes.add(self.nodes - self.published_nodes);
+        self.published_nodes = self.nodes;
+    }
+
+    #[cold]
+    pub fn poll(&mut self) -> Result<(), Aborted> {
+        self.publish_nodes();
+        let left = self.job.nodes_left();
+        self.next_poll = self.nodes + left.min(POLL_INTERVAL);
+        if left == 0 { Err(Aborted) } else { Ok(()) }
+    }
+
+    /// Begins a node.
+    #[inline(always)]
+    pub(super) fn visit<const PV: bool>(&mut self, ply: Ply) -> Result<(), Aborted> {
+        if PV {
+            self.frames[ply].principal_variation.clear();
+            self.selective_depth = self.selective_depth.max(ply);
+        }
+        if self.nodes >= self.next_poll { self.poll() } else { Ok(()) }
+    }
+
+    /// Steps down to the position after a move.
+    #[inline(always)]
+    pub(super) fn descend(&mut self, position: &Position, ply: Ply, mv: Move) -> Position {
+        let child = position.play_unchecked(mv);
+        self.table.prefetch(child.key());
+        self.nodes += 1;
+        self.evaluator.push(position.change(mv));
+        self.earlier_keys.push(position.key());
+        self.frames[ply].played = Some(Arrival::of(position, mv));
+        self.frames[ply + 1].reversible_plies =
+            if child.halfmove_clock() == 0 { 0 } else { self.frames[ply].reversible_plies + 1 };
+        child
+    }
+
+    /// Steps back up. An aborted search never does, as its state is thrown away.
+    #[inline(always)]
+    pub(super) fn ascend(&mut self) {
+        self.evaluator.pop();
+        self.earlier_keys.pop();
+    }
+
+    /// Makes the line at `ply` this move and then the child's line.
+    #[inline(always)]
+    pub(super) fn adopt_line(&mut self, ply: Ply, mv: Move) {
+        let (upper, lower) = self.frames.split_at_mut(ply + 1);
+        let line = &mut upper[ply].principal_variation;
+        line.clear();
+        line.push(mv);
+        line.extend(lower[0].principal_variation.iter().copied());
+    }
+
+    #[inline(always)]
+    pub(super) fn context(&self, position: &Position, ply: Ply) -> Context {
+        let earlier =
+            SEQUEL_DISTANCES.map(|distance| self.frames[ply.checked_sub(distance)?].played);
+        Context { threats: Threats::new(position), earlier }
+    }
+}
