@@ -1,0 +1,12 @@
+//! The `cinto` program. It is a library only so that tests and fuzzers can reach inside.
+
+#![doc(hidden)]
+
+mod bench;
+mod cli;
+mod diagram;
+mod perft;
+mod text;
+mod uci;
+
+pub use cli::main;

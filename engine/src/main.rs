@@ -1,0 +1,5 @@
+//! Cinto, a UCI chess engine.
+
+fn main() -> std::process::ExitCode {
+    cinto::main()
+}

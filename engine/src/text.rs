@@ -1,0 +1,34 @@
+//! Other people's text: splitting it into words, and quoting it back safely.
+
+const BYTE_ORDER_MARK: char = '\u{feff}';
+const LONGEST_QUOTE: usize = 200;
+
+/// A byte-order mark counts as a space, since files that are joined carry one in the middle.
+pub fn is_blank(symbol: char) -> bool {
+    symbol.is_whitespace() || symbol == BYTE_ORDER_MARK
+}
+
+pub fn words(text: &str) -> impl Iterator<Item = &str> + Clone {
+    text.split(is_blank).filter(|word| !word.is_empty())
+}
+
+/// The text in quotation marks, cut short if it is long.
+pub fn quoted(text: &str) -> String {
+    match text.char_indices().nth(LONGEST_QUOTE) {
+        Some((end, _)) => format!("'{}...'", &text[..end]),
+        None => format!("'{text}'"),
+    }
+}
+
+/// The text with everything escaped that could break a line or steer a terminal.
+pub fn on_one_line(text: &str) -> String {
+    let mut line = String::new();
+    for symbol in text.chars() {
+        if symbol.is_control() || matches!(symbol, '\u{2028}' | '\u{2029}') {
+            line.extend(symbol.escape_default());
+        } else {
+            line.push(symbol);
+        }
+    }
+    line
+}

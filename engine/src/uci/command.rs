@@ -1,0 +1,106 @@
+//! The commands that a client can send, once they are parsed.
+
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use arrayvec::ArrayString;
+use cinto_movegen::{Game, Move, MoveError, Position, Variant};
+use cinto_search::{Clock, Limits};
+
+/// A move in coordinates, or `O-O` or `O-O-O`, not yet held against a position.
+pub type MoveText = ArrayString<5>;
+
+#[derive(Debug, PartialEq)]
+pub enum Command {
+    Uci,
+    IsReady,
+    SetOption {
+        name: String,
+        value: String,
+    },
+    NewGame,
+    /// A refusal is a command too, since `go` must not then search the position before it.
+    Position(Result<PositionText, String>),
+    Go(Box<Go>),
+    Perft {
+        depth: u32,
+    },
+    Stop,
+    PonderHit,
+    Quit,
+    Display,
+    Eval,
+    Bench {
+        depth: Option<u32>,
+    },
+    Help,
+    /// Any other line that was refused, with the cause.
+    Invalid(String),
+}
+
+#[derive(Debug, PartialEq)]
+pub struct PositionText {
+    /// `None` for the start position.
+    pub fen: Option<String>,
+    pub moves: Vec<MoveText>,
+}
+
+impl PositionText {
+    pub fn to_game(&self, variant: Variant) -> Result<Game> {
+        let start = self.fen.as_ref().map(|fen| Position::from_fen(fen, variant));
+        let mut game = Game::new(start.transpose().context("bad FEN")?.unwrap_or_default());
+        for (number, text) in (1..).zip(&self.moves) {
+            let mv = read_move(game.position(), text).with_context(|| {
+                format!("{text}, move {number} of the list, in {}", game.position())
+            })?;
+            game.play(mv)?;
+        }
+        Ok(game)
+    }
+}
+
+/// The clauses of a `go` line. Clocks and increments are indexed by colour.
+#[derive(Debug, Default, PartialEq)]
+pub struct Go {
+    /// All but the clock and the moves, which depend on the position.
+    pub limits: Limits,
+    pub clocks: [Option<Duration>; 2],
+    pub increments: [Option<Duration>; 2],
+    pub moves_to_go: Option<u32>,
+    pub search_moves: Vec<MoveText>,
+    /// Words that are no part of the protocol, which says to pass over them.
+    pub ignored: Vec<String>,
+}
+
+impl Go {
+    pub fn to_limits(&self, position: &Position) -> Result<Limits> {
+        let mut limits = self.limits.clone();
+        for text in &self.search_moves {
+            let mv = read_move(position, text).with_context(|| format!("searchmoves {text}"))?;
+            if !limits.search_moves.contains(&mv) {
+                limits.search_moves.push(mv);
+            }
+        }
+
+        let us = position.side_to_move();
+        // A client that names only the other side's clock still expects a move.
+        let fallback = self.clocks[(!us).index()].filter(|_| !limits.is_bounded());
+        limits.clock = self.clocks[us.index()].or(fallback).map(|remaining| {
+            let mut clock = Clock::new(remaining, self.increments[us.index()].unwrap_or_default());
+            clock.moves_to_go = self.moves_to_go;
+            clock
+        });
+        if !limits.is_bounded() && !limits.infinite {
+            if limits.ponder {
+                limits.move_time = Some(Duration::ZERO);
+            } else {
+                limits.infinite = true;
+            }
+        }
+        Ok(limits)
+    }
+}
+
+fn read_move(position: &Position, text: &str) -> Result<Move, MoveError> {
+    if text.contains('-') { position.parse_san(text) } else { position.parse_uci(text) }
+}

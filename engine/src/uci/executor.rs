@@ -1,0 +1,160 @@
+//! Carrying out one command, when its turn has come.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::thread;
+
+use anyhow::{Result, anyhow};
+use cinto_movegen::{Game, Position};
+use cinto_search::{Report, Search};
+
+use super::command::{Command, Go, PositionText};
+use super::format::{self, NO_MOVE};
+use super::options::{Configuration, OPTIONS};
+use super::output::Output;
+use crate::diagram::diagram;
+use crate::text::quoted;
+use crate::{bench, perft};
+
+/// Enough for the deepest perft, even in a build without optimisation.
+const TASK_STACK_BYTES: usize = 16 << 20;
+
+/// Work that goes on after its command has been carried out.
+pub enum Activity {
+    Search {
+        search: Search,
+        infinite: bool,
+        pondering: bool,
+    },
+    /// A perft or a bench, which ends early once the flag is set.
+    Task(Arc<AtomicBool>),
+}
+
+/// Called once when an activity is over, with its last words if it has any.
+pub type Finish = Arc<dyn Fn(Option<String>) + Send + Sync>;
+
+pub struct Executor {
+    config: Configuration,
+    /// Or why the last `position` was refused.
+    game: Result<Game, String>,
+    finish: Finish,
+}
+
+impl Executor {
+    pub fn new(output: Output, finish: Finish) -> Result<Self> {
+        Ok(Self { config: Configuration::new(output)?, game: Ok(Game::default()), finish })
+    }
+
+    pub fn execute(&mut self, command: Command) -> Option<Activity> {
+        self.try_execute(command).unwrap_or_else(|error| {
+            self.config.output.error(&format!("{error:#}"));
+            None
+        })
+    }
+
+    fn try_execute(&mut self, command: Command) -> Result<Option<Activity>> {
+        let output = self.config.output.clone();
+        match command {
+            Command::Uci => output.send(&introduction()),
+            Command::IsReady => output.send("readyok"),
+            Command::SetOption { name, value } => self.config.set(&name, &value)?,
+            Command::NewGame => self.config.engine.clear(),
+            Command::Position(text) => self.set_position(text)?,
+            Command::Go(go) => return self.search(&go),
+            Command::Perft { depth } => return self.perft(depth).map(Some),
+            Command::Bench { depth } => {
+                let depth = depth.unwrap_or(bench::DEFAULT_DEPTH);
+                let task = move |stop: &_| bench::run(depth, stop, |line| output.send(line));
+                return self.spawn(task).map(Some);
+            }
+            Command::Display => output.send(&diagram(self.position()?)),
+            Command::Eval => {
+                let position = self.position()?;
+                let score = format::score(self.config.engine.evaluate(position));
+                output.send(&format!("Evaluation: {score} for {}", position.side_to_move()));
+            }
+            Command::Help => output.send(include_str!("help.txt").trim_end()),
+            Command::Invalid(cause) => output.error(&cause),
+            // The session acts on these as they arrive.
+            Command::Stop | Command::PonderHit | Command::Quit => {}
+        }
+        Ok(None)
+    }
+
+    fn position(&self) -> Result<&Position> {
+        self.game.as_ref().map(Game::position).map_err(|cause| anyhow!("{cause}"))
+    }
+
+    fn set_position(&mut self, text: Result<PositionText, String>) -> Result<()> {
+        let variant = self.config.style.variant;
+        let game =
+            text.and_then(|text| text.to_game(variant).map_err(|error| format!("{error:#}")));
+        self.game = game.map_err(|cause| format!("position refused: {cause}"));
+        self.position().map(drop)
+    }
+
+    fn search(&mut self, go: &Go) -> Result<Option<Activity>> {
+        let (output, style) = (self.config.output.clone(), self.config.style);
+        let game = match &self.game {
+            Ok(game) => game,
+            Err(cause) => {
+                output.error(cause);
+                output.send(NO_MOVE);
+                return Ok(None);
+            }
+        };
+        let limits = go.to_limits(game.position())?;
+        if !go.ignored.is_empty() {
+            output.note(&format!("'go' ignores {}", quoted(&go.ignored.join(" "))));
+        }
+
+        let (infinite, pondering, finish) = (limits.infinite, limits.ponder, self.finish.clone());
+        let search = self.config.engine.start(game, limits, move |report| match report {
+            Report::Progress(analysis) => output.send(&style.analysis(&analysis)),
+            Report::CurrentMove { depth, current, number, .. } => {
+                output.send(&style.current_move(depth, current, number));
+            }
+            Report::Finished(analysis) => finish(Some(style.best_move(&analysis))),
+            _ => {}
+        });
+        Ok(Some(Activity::Search { search, infinite, pondering }))
+    }
+
+    fn perft(&mut self, depth: u32) -> Result<Activity> {
+        let position = *self.position()?;
+        let (output, variant) = (self.config.output.clone(), self.config.style.variant);
+        self.spawn(move |stop| {
+            let mut total = u128::from(depth == 0);
+            for mv in position.legal_moves().into_iter().filter(|_| depth > 0) {
+                let child = position.play_unchecked(mv);
+                let Some(count) = perft::count(&child, depth - 1, stop) else { return Ok(()) };
+                output.send(&format!("{}: {count}", mv.uci(variant)));
+                total += count;
+            }
+            output.send(&format!("\nNodes searched: {total}"));
+            Ok(())
+        })
+    }
+
+    fn spawn(
+        &self,
+        task: impl FnOnce(&AtomicBool) -> Result<()> + Send + 'static,
+    ) -> Result<Activity> {
+        let stop = Arc::new(AtomicBool::new(false));
+        let (flag, output, finish) =
+            (stop.clone(), self.config.output.clone(), self.finish.clone());
+        thread::Builder::new().stack_size(TASK_STACK_BYTES).spawn(move || {
+            if let Err(error) = task(&flag) {
+                output.error(&format!("{error:#}"));
+            }
+            finish(None);
+        })?;
+        Ok(Activity::Task(stop))
+    }
+}
+
+fn introduction() -> String {
+    let options: String = OPTIONS.iter().map(|option| format!("{option}\n")).collect();
+    let version = env!("CARGO_PKG_VERSION");
+    format!("id name Cinto {version}\nid author The Cinto developers\n{options}uciok")
+}

@@ -1,0 +1,15 @@
+//! The Universal Chess Interface.
+//!
+//! One thread reads and parses lines. Another, the session, takes them in turn and never waits for
+//! a search, so `stop` and `isready` are always heard.
+
+mod command;
+mod executor;
+mod format;
+mod input;
+mod options;
+mod output;
+mod parse;
+mod session;
+
+pub use session::{converse, run_commands};

@@ -1,0 +1,182 @@
+//! The options: how each is declared, and what setting it does.
+
+use std::fmt;
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::{Context, Result, anyhow, bail};
+use cinto_movegen::Variant;
+use cinto_search::{Engine, Network};
+
+use super::format::Style;
+use super::output::Output;
+use crate::text::quoted;
+
+/// How the protocol writes an empty string.
+const EMPTY: &str = "<empty>";
+
+/// Everything that options change.
+pub struct Configuration {
+    pub engine: Engine,
+    pub style: Style,
+    pub output: Output,
+}
+
+pub struct UciOption {
+    name: &'static str,
+    kind: Kind,
+}
+
+enum Kind {
+    Spin {
+        default: u32,
+        min: u32,
+        max: u32,
+        set: fn(&mut Configuration, u32) -> Result<()>,
+    },
+    Check {
+        default: bool,
+        set: fn(&mut Configuration, bool),
+    },
+    /// Empty by default.
+    String {
+        set: fn(&mut Configuration, Option<&str>) -> Result<()>,
+    },
+    Button {
+        press: fn(&mut Configuration),
+    },
+}
+
+const fn spin(
+    name: &'static str,
+    default: u32,
+    [min, max]: [u32; 2],
+    set: fn(&mut Configuration, u32) -> Result<()>,
+) -> UciOption {
+    UciOption { name, kind: Kind::Spin { default, min, max, set } }
+}
+
+const fn check(name: &'static str, default: bool, set: fn(&mut Configuration, bool)) -> UciOption {
+    UciOption { name, kind: Kind::Check { default, set } }
+}
+
+const fn string(
+    name: &'static str,
+    set: fn(&mut Configuration, Option<&str>) -> Result<()>,
+) -> UciOption {
+    UciOption { name, kind: Kind::String { set } }
+}
+
+/// Clients that send every option do so in this order, so the log comes first, and the threads
+/// before the table that they clear.
+pub const OPTIONS: &[UciOption] = &[
+    string("Debug Log File", |config, path| Ok(config.output.set_log(path.map(Path::new))?)),
+    spin("Threads", 1, [1, 1024], |config, threads| {
+        Ok(config.engine.set_threads(threads as usize)?)
+    }),
+    spin("Hash", Engine::DEFAULT_HASH as u32, [1, 1 << 25], |config, mebibytes| {
+        Ok(config.engine.set_hash(mebibytes as usize)?)
+    }),
+    UciOption { name: "Clear Hash", kind: Kind::Button { press: |config| config.engine.clear() } },
+    // This only tells the client that it may send `go ponder`.
+    check("Ponder", false, |_, _| ()),
+    spin("MultiPV", 1, [1, 256], |config, lines| {
+        config.engine.settings_mut().lines = lines as usize;
+        Ok(())
+    }),
+    spin("Move Overhead", 10, [0, 5000], |config, milliseconds| {
+        config.engine.settings_mut().move_overhead = Duration::from_millis(milliseconds.into());
+        Ok(())
+    }),
+    check("UCI_Chess960", false, |config, on| {
+        config.style.variant = if on { Variant::Chess960 } else { Variant::Standard };
+    }),
+    check("UCI_ShowWDL", false, |config, on| config.style.show_wdl = on),
+    string("EvalFile", |config, path| {
+        let network = path.map(|path| Network::open(Path::new(path))).transpose()?;
+        config.engine.set_network(network.unwrap_or_default());
+        Ok(())
+    }),
+    #[cfg(feature = "syzygy")]
+    string("SyzygyPath", set_tablebases),
+    #[cfg(feature = "syzygy")]
+    spin("SyzygyProbeDepth", 1, [1, 100], |config, depth| {
+        config.engine.settings_mut().tablebase_depth = depth;
+        Ok(())
+    }),
+    #[cfg(feature = "syzygy")]
+    spin("SyzygyProbeLimit", 7, [0, 7], |config, men| {
+        config.engine.settings_mut().tablebase_men = men as usize;
+        Ok(())
+    }),
+    #[cfg(feature = "syzygy")]
+    check("Syzygy50MoveRule", true, |config, on| {
+        config.engine.settings_mut().tablebase_fifty_moves = on;
+    }),
+];
+
+#[cfg(feature = "syzygy")]
+fn set_tablebases(config: &mut Configuration, path: Option<&str>) -> Result<()> {
+    let folders = std::env::split_paths(path.unwrap_or_default());
+    let folders = folders.filter(|folder| !folder.as_os_str().is_empty());
+    let (tables, errors) = cinto_search::Tablebases::open(folders);
+    for error in errors {
+        let path = quoted(&error.path.to_string_lossy());
+        config.output.error(&format!("SyzygyPath: {path} is not used: {}", error.cause));
+    }
+    if path.is_some() {
+        let (files, men) = (tables.file_count(), tables.max_men());
+        config.output.note(&format!("found {files} Syzygy files, for up to {men} men"));
+    }
+    config.engine.set_tablebases(tables);
+    Ok(())
+}
+
+impl Configuration {
+    pub fn new(output: Output) -> Result<Self> {
+        Ok(Self { engine: Engine::new()?, style: Style::default(), output })
+    }
+
+    /// On an error, nothing has changed.
+    pub fn set(&mut self, name: &str, value: &str) -> Result<()> {
+        let option = OPTIONS.iter().find(|option| option.name.eq_ignore_ascii_case(name));
+        let option = option.ok_or_else(|| anyhow!("there is no option {}", quoted(name)))?;
+        option.set(self, value).with_context(|| format!("{} {}", option.name, quoted(value)))
+    }
+}
+
+impl UciOption {
+    fn set(&self, config: &mut Configuration, value: &str) -> Result<()> {
+        match self.kind {
+            Kind::Spin { min, max, set, .. } => match value.parse() {
+                Ok(number) if (min..=max).contains(&number) => set(config, number)?,
+                _ => bail!("not a whole number from {min} to {max}"),
+            },
+            Kind::Check { set, .. } => match value.to_ascii_lowercase().parse() {
+                Ok(on) => set(config, on),
+                Err(_) => bail!("neither true nor false"),
+            },
+            Kind::String { set } => {
+                let is_empty = value.is_empty() || value.eq_ignore_ascii_case(EMPTY);
+                set(config, (!is_empty).then_some(value))?;
+            }
+            Kind::Button { press } => press(config),
+        }
+        Ok(())
+    }
+}
+
+/// The declaration, as `uci` prints it.
+impl fmt::Display for UciOption {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "option name {} type ", self.name)?;
+        match self.kind {
+            Kind::Spin { default, min, max, .. } => {
+                write!(f, "spin default {default} min {min} max {max}")
+            }
+            Kind::Check { default, .. } => write!(f, "check default {default}"),
+            Kind::String { .. } => write!(f, "string default {EMPTY}"),
+            Kind::Button { .. } => write!(f, "button"),
+        }
+    }
+}

@@ -1,0 +1,77 @@
+//! Writing to the client, and logging both directions.
+
+use std::fs::File;
+use std::io::{self, Write};
+use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::SystemTime;
+
+use crate::text::on_one_line;
+
+/// Clones write to the same place, and never into the middle of each other's text.
+#[derive(Clone, Default)]
+pub struct Output {
+    log: Arc<Mutex<Option<File>>>,
+    has_refused: Arc<AtomicBool>,
+}
+
+impl Output {
+    /// Writes one or more lines at once.
+    pub fn send(&self, text: &str) {
+        let mut stdout = io::stdout().lock();
+        if stdout.write_all(format!("{text}\n").as_bytes()).and_then(|()| stdout.flush()).is_err() {
+            // The client has gone, and nobody else will say `quit`.
+            std::process::exit(0);
+        }
+        self.record("<", text);
+    }
+
+    /// `text` may hold anything that the client has sent.
+    pub fn note(&self, text: &str) {
+        self.send(&format!("info string {}", on_one_line(text)));
+    }
+
+    pub fn error(&self, cause: &str) {
+        self.has_refused.store(true, Relaxed);
+        self.note(&format!("error: {cause}"));
+    }
+
+    pub fn has_refused(&self) -> bool {
+        self.has_refused.load(Relaxed)
+    }
+
+    pub fn record_input(&self, text: &str) {
+        self.record(">", text);
+    }
+
+    /// Logs to the end of this file from now on, or to none.
+    pub fn set_log(&self, path: Option<&Path>) -> io::Result<()> {
+        // Opening a pipe could wait for ever.
+        if path.is_some_and(|path| path.exists() && !path.is_file()) {
+            return Err(io::Error::other("not a regular file"));
+        }
+        let file =
+            path.map(|path| File::options().append(true).create(true).open(path)).transpose()?;
+        *self.log() = file;
+        Ok(())
+    }
+
+    fn log(&self) -> MutexGuard<'_, Option<File>> {
+        self.log.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn record(&self, direction: &str, text: &str) {
+        let mut log = self.log();
+        let Some(file) = &mut *log else { return };
+        let time = humantime::format_rfc3339_micros(SystemTime::now());
+        let entry = |line| format!("{time} {direction} {}\n", on_one_line(line));
+        if let Err(cause) =
+            file.write_all(text.split('\n').map(entry).collect::<String>().as_bytes())
+        {
+            *log = None;
+            drop(log);
+            self.error(&format!("Debug Log File is closed, as it cannot be written: {cause}"));
+        }
+    }
+}

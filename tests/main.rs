@@ -1,0 +1,16 @@
+//! End-to-end tests, which drive the real binary.
+
+mod harness;
+
+mod analysis;
+mod bad_input;
+mod clients;
+mod command_line;
+mod games;
+mod limits;
+mod options;
+mod ordering;
+mod positions;
+mod random_sessions;
+#[cfg(feature = "syzygy")]
+mod tablebases;

@@ -1,0 +1,118 @@
+//! Syzygy tables. `python/test_tablebases.py` holds the moves against an independent reader.
+
+use std::fs;
+use std::path::Path;
+
+use crate::harness::*;
+
+const ROOK: &str = "8/8/8/4k3/8/8/8/R3K3 w - -";
+
+fn with_tables(folder: &Path) -> Cinto {
+    Cinto::with(&[&format!("SyzygyPath value {}", folder.display())])
+}
+
+fn all_tables() -> Cinto {
+    with_tables(&test_data("syzygy/tables"))
+}
+
+fn copy_tables(names: &[&str], folder: &Path) {
+    for name in names {
+        fs::write(folder.join(name), fs::read(test_data("syzygy/tables").join(name)).unwrap())
+            .unwrap();
+    }
+}
+
+#[test]
+fn a_missing_folder_is_reported_and_the_engine_plays_on() {
+    let mut cinto = Cinto::start();
+    let lines = cinto.ask("setoption name SyzygyPath value ./no such folder/");
+    assert!(lines[0].starts_with(ERROR) && lines[0].contains("no such folder"), "{lines:#?}");
+    assert_eq!(cinto.search(ROOK, "depth 4").last().tbhits, 0);
+}
+
+#[test]
+#[ignore = "needs CINTO_TEST_DATA"]
+fn the_root_minds_the_fifty_move_clock() {
+    let mut cinto = all_tables();
+    let in_time = cinto.search(&format!("{ROOK} 73 90"), "depth 4");
+    assert!(
+        ["e1e2 cp 20000", "a1a5 cp 20000"].contains(&in_time.verdict().as_str()),
+        "{in_time:?}"
+    );
+    assert_eq!(cinto.search(&format!("{ROOK} 75 90"), "depth 4").last().score, "cp 0");
+    cinto.accept("setoption name Syzygy50MoveRule value false");
+    assert_eq!(cinto.search(&format!("{ROOK} 75 90"), "depth 4").last().score, "cp 20000");
+}
+
+#[test]
+#[ignore = "needs CINTO_TEST_DATA"]
+fn the_root_minds_repetitions() {
+    let mut cinto = all_tables();
+    let twice = format!("{ROOK} moves a1a5 e5e6 a5a1 e6e5 a1a5 e5e6 a5a1");
+    assert_eq!(cinto.search(&twice, "depth 4").verdict(), "e6e5 cp 0");
+    let winner_to_move = format!("{twice} e6e5");
+    assert_ne!(cinto.search(&winner_to_move, "depth 4").best, "a1a5");
+}
+
+#[test]
+#[ignore = "needs CINTO_TEST_DATA"]
+fn lines_are_ordered_by_what_the_tables_say_and_mates_still_show() {
+    let mut cinto = all_tables();
+    cinto.accept("setoption name MultiPV value 50");
+    let answer = cinto.search("8/1P6/k7/8/1K6/8/8/8 w - -", "depth 4");
+    assert_eq!((answer.best.as_str(), answer.last_set()[1].score.as_str()), ("b7b8r", "cp 0"));
+    assert_eq!(cinto.search("k7/8/1K6/8/8/8/8/7R w - -", "depth 4").verdict(), "h1h8 mate 1");
+    assert_eq!(cinto.search(ROOK, "depth 3 searchmoves a1a2").best, "a1a2");
+}
+
+#[test]
+#[ignore = "needs CINTO_TEST_DATA"]
+fn the_tree_probes_within_the_limits_that_are_set() {
+    let five_men = "8/8/4k3/3r4/8/3R4/3P4/4K3 w - -";
+    let hits = |option: &str| {
+        let mut cinto = all_tables();
+        cinto.accept(&format!("setoption name {option}"));
+        cinto.search(five_men, "depth 10").last().tbhits
+    };
+    assert!(hits("SyzygyProbeLimit value 7") > 0);
+    assert_eq!(hits("SyzygyProbeLimit value 0"), 0);
+    assert_eq!(hits("SyzygyPath value <empty>"), 0);
+    let four_men = "SyzygyProbeLimit value 4\nsetoption name SyzygyProbeDepth value";
+    assert!(hits(&format!("{four_men} 100")) < hits(&format!("{four_men} 1")));
+}
+
+#[test]
+#[ignore = "needs CINTO_TEST_DATA"]
+fn a_failed_probe_falls_back_to_the_search() {
+    let folder = tempfile::tempdir().unwrap();
+    copy_tables(&["KPvK.rtbw", "KPvK.rtbz"], folder.path());
+    assert_eq!(
+        with_tables(folder.path()).search("8/1P6/k7/8/1K6/8/8/8 w - -", "depth 12").best,
+        "b7b8r"
+    );
+    all_tables().search("4k3/8/8/8/8/8/8/4K2R w K -", "depth 6");
+}
+
+#[test]
+#[ignore = "needs CINTO_TEST_DATA"]
+fn what_is_usable_is_used_and_the_rest_is_reported() {
+    let folder = tempfile::Builder::new().prefix("my  tables").tempdir().unwrap();
+    let file = |name| folder.path().join(name);
+    copy_tables(&["KRvK.rtbw", "KRvK.rtbz", "KQvK.rtbw", "KQvKR.rtbw"], folder.path());
+    let whole = fs::read(file("KQvKR.rtbw")).unwrap();
+    fs::write(file("KPvK.rtbw"), &whole[..1000]).unwrap();
+    fs::write(file("KBvK.rtbw"), [0; 80]).unwrap();
+    fs::write(file("notes.txt"), "not a table").unwrap();
+    // Cut at a length that a table could have, so that it fails only when it is probed.
+    fs::write(file("KQvKR.rtbw"), &whole[..64 * 20 + 16]).unwrap();
+
+    let path = std::env::join_paths([&file("missing"), Path::new(""), folder.path()]).unwrap();
+    let mut cinto = Cinto::start();
+    let report = cinto.ask(&format!("setoption name SyzygyPath value {}", path.display()));
+    for (line, name) in report.iter().zip(["missing", "KBvK.rtbw", "KPvK.rtbw"]) {
+        assert!(line.starts_with(ERROR) && line.contains(name), "{report:#?}");
+    }
+    assert_eq!(report[3..], ["info string found 4 Syzygy files, for up to 4 men"]);
+    assert_eq!(cinto.search(ROOK, "depth 3").last().score, "cp 20000");
+    cinto.search("8/8/4k3/3r4/8/3Q4/3p4/3K4 w - -", "depth 8");
+}
