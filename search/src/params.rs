@@ -83,6 +83,25 @@ parameters! {
     null_move_surplus_plies = 4, 1..=8, 1;
     null_move_verification_depth = 14, 6..=24, 1;
 
+    razoring_base = 330, 100..=700, 30;
+    razoring_margin = 230, 80..=500, 20;
+    razoring_limit = 1500, 500..=4000, 150;
+
+    probcut_depth = 5, 3..=8, 1;
+    probcut_reduction = 4, 2..=6, 1;
+    probcut_margin = 190, 100..=350, 12;
+    probcut_improving = 45, 0..=99, 6;
+
+    singular_depth = 6, 4..=10, 1;
+    singular_entry_slack = 3, 1..=5, 1;
+    singular_margin = 14, 6..=48, 2;
+    singular_double_margin = 12, 0..=50, 3;
+    singular_triple_margin = 75, 20..=200, 9;
+    singular_pv_margin = 200, 0..=400, 20;
+    singular_demotion = 2, 0..=3, 1;
+
+    unprepared_depth = 4, 2..=9, 1;
+
     late_move_base = 3, 1..=8, 1;
     futility_depth = 9, 3..=14, 1;
     futility_base = 130, 30..=300, 14;

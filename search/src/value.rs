@@ -130,6 +130,12 @@ pub struct Window {
 impl Window {
     pub const FULL: Self = Self { alpha: Value(-Value::INFINITE.0), beta: Value::INFINITE };
 
+    /// The null window that asks only whether the value reaches `beta`.
+    #[inline(always)]
+    pub fn reaching(beta: Value) -> Self {
+        Self { alpha: beta - 1, beta }
+    }
+
     /// The null window that asks only whether the value passes `alpha`.
     #[inline(always)]
     pub fn passing(alpha: Value) -> Self {

@@ -3,6 +3,7 @@
 mod draws;
 mod endgame;
 mod evaluate;
+mod extensions;
 mod learning;
 mod node;
 mod pruning;

@@ -37,9 +37,28 @@ pub struct Node<'p> {
     pub assessment: Option<Assessment>,
     /// Whether the evaluation is higher than at our last turn.
     pub improving: bool,
+    /// A move to leave out, to see how the others fare without it.
+    pub excluded: Option<Move>,
 }
 
-impl Node<'_> {
+impl<'p> Node<'p> {
+    /// A node of which nothing is known yet.
+    #[inline(always)]
+    pub fn new(position: &'p Position, window: Window, depth: Depth, ply: Ply) -> Self {
+        Self {
+            position,
+            window,
+            depth,
+            ply,
+            expect: Expect::All,
+            entry: None,
+            was_pv: false,
+            assessment: None,
+            improving: false,
+            excluded: None,
+        }
+    }
+
     #[inline(always)]
     pub fn table_move(&self) -> Option<Move> {
         self.entry.and_then(|entry| entry.best_move)

@@ -2,14 +2,15 @@
 
 use cinto_movegen::{PieceKind, Position};
 
-use super::node::{Assessment, Candidate, Expect, Node};
+use super::node::{Assessment, Best, Candidate, Expect, Node};
 use super::reductions::{PLY, base_reduction};
 use super::searcher::{Aborted, Searcher};
 use crate::exchange::wins_at_least;
 use crate::history::Context;
 use crate::nnue::Kernels;
 use crate::params::*;
-use crate::value::Value;
+use crate::picker::Picker;
+use crate::value::{Value, Window};
 
 pub enum Skip {
     ThisMove,
@@ -30,7 +31,58 @@ impl<C: Kernels> Searcher<'_, C> {
         if let Some(value) = reverse_futility(node, assessment) {
             return Ok(Some(value));
         }
-        self.null_move(node, assessment)
+        if is_hopeless(node, assessment) {
+            return self.quiesce::<false>(node.position, node.window, node.ply).map(Some);
+        }
+        if let Some(value) = self.null_move(node, assessment)? {
+            return Ok(Some(value));
+        }
+        self.probable_cutoff(node, assessment)
+    }
+
+    /// ProbCut: a capture that is far above beta in a shallow search will reach it in a deep one.
+    #[inline(always)]
+    fn probable_cutoff(
+        &mut self,
+        node: &Node,
+        assessment: Assessment,
+    ) -> Result<Option<Value>, Aborted> {
+        let Node { position, ply, .. } = *node;
+        let margin = probcut_margin() - probcut_improving() * i32::from(node.improving);
+        let bar = node.window.beta + margin;
+        if node.depth < probcut_depth()
+            || bar.is_decisive()
+            || node.entry.is_some_and(|entry| entry.value < bar)
+        {
+            return Ok(None);
+        }
+        let (window, depth) = (Window::reaching(bar), (node.depth - probcut_reduction()).max(0));
+        let needed = (bar - assessment.evaluation) * 100 / quiescence_value_percent();
+        let mut picker = Picker::new(node.table_move(), needed);
+        while let Some(mv) = picker.next(position, self.histories, None)
+            && !picker.is_at_losing_moves()
+        {
+            let child = &self.descend(position, ply, mv);
+            let mut value = -self.quiesce::<false>(child, -window, ply + 1)?;
+            if value >= bar && depth > 0 {
+                value = -self.search::<false>(
+                    child,
+                    -window,
+                    depth,
+                    ply + 1,
+                    node.expect.opposite(),
+                )?;
+            }
+            self.ascend();
+            if value >= bar {
+                self.remember(
+                    &Node { window, depth: depth + 1, ..*node },
+                    Best { value, mv: Some(mv) },
+                );
+                return Ok(Some(if value.is_decisive() { value } else { value - margin }));
+            }
+        }
+        Ok(None)
     }
 
     /// If we reach beta even after passing, some move will too, unless this is zugzwang.
@@ -120,6 +172,14 @@ fn reverse_futility(node: &Node, assessment: Assessment) -> Option<Value> {
         && node.depth <= reverse_futility_depth()
         && assessment.estimate - margin.max(0) >= node.window.beta;
     is_safe.then(|| assessment.estimate.towards(node.window.beta))
+}
+
+/// Razoring: so far below alpha, only a capture could help.
+#[inline(always)]
+fn is_hopeless(node: &Node, assessment: Assessment) -> bool {
+    let margin = razoring_base() + razoring_margin() * node.depth * node.depth;
+    // When one side's lead is huge, the search is after mates, which quiet moves can bring.
+    node.window.alpha.0.abs() < razoring_limit() && assessment.estimate + margin < node.window.alpha
 }
 
 /// With only king and pawns, zugzwang is common and every move may matter.

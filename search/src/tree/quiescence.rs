@@ -2,7 +2,7 @@
 
 use cinto_movegen::{Move, Position, enter};
 
-use super::node::{Best, Expect, Node};
+use super::node::{Best, Node};
 use super::search::table_cutoff;
 use super::searcher::{Aborted, Searched, Searcher};
 use crate::exchange::{immediate_gain, wins_at_least};
@@ -40,9 +40,7 @@ impl<C: Kernels> Searcher<'_, C> {
 
         let assessment = self.assess(position, entry, ply);
         let was_pv = entry.is_some_and(|entry| entry.was_pv);
-        let (depth, expect, improving) = (0, Expect::All, false);
-        let node =
-            Node { position, window, depth, ply, expect, entry, was_pv, assessment, improving };
+        let node = Node { entry, was_pv, assessment, ..Node::new(position, window, 0, ply) };
 
         // Out of check, nobody has to capture: the estimate can be had by standing pat.
         let standing = assessment.map_or(-Value::mate_at(ply), |assessment| assessment.estimate);

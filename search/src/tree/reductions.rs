@@ -1,4 +1,4 @@
-//! Late move reductions: the later a move comes in the order, the less depth it gets at first.
+//! Reductions: giving less depth to nodes and moves that are less likely to matter.
 
 use cinto_movegen::Position;
 
@@ -31,6 +31,16 @@ pub fn base_reduction(depth: Depth, number: i32) -> i32 {
 }
 
 impl<C: Kernels> Searcher<'_, C> {
+    /// Plies to add to a node's depth before anything is searched.
+    #[inline(always)]
+    pub(super) fn depth_adjustment<const PV: bool>(&self, node: &Node) -> Depth {
+        // Without a table move the order is poor. A cheaper search now finds one for next time.
+        let is_unprepared = (PV || node.expect == Expect::Cut)
+            && node.depth >= unprepared_depth()
+            && node.table_move().is_none();
+        -Depth::from(is_unprepared)
+    }
+
     /// The depth at which to try a move first, instead of `depth`.
     #[inline(always)]
     pub(super) fn reduced_depth<const PV: bool>(

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use cinto_movegen::{Move, enter};
 
-use super::node::{Candidate, Expect, Node};
+use super::node::{Candidate, Node};
 use super::searcher::{Aborted, Searched, Searcher};
 use crate::nnue::Kernels;
 use crate::params::*;
@@ -102,6 +102,7 @@ impl<C: Kernels> Searcher<'_, C> {
         depth: Depth,
         observe: &mut dyn FnMut(RootEvent),
     ) -> Result<(), Aborted> {
+        self.root_depth = depth;
         for line in 0..self.job.line_count() {
             self.selective_depth = 0;
             self.aspire(root, line, depth, observe)?;
@@ -175,9 +176,12 @@ impl<C: Kernels> Searcher<'_, C> {
     ) -> Searched {
         let position = &self.job.root;
         let assessment = self.assess(position, None, 0);
-        let (ply, expect, entry, was_pv, improving) = (0, Expect::All, None, true, true);
-        let node =
-            Node { position, window, depth, ply, expect, entry, was_pv, assessment, improving };
+        let node = Node {
+            assessment,
+            was_pv: true,
+            improving: true,
+            ..Node::new(position, window, depth, 0)
+        };
         let rank = root.moves[first].rank();
         let rivals = root.moves[first..].iter().take_while(|other| other.rank() == rank).count();
         root.moves[first..].iter_mut().for_each(|root_move| root_move.value = -Value::INFINITE);

@@ -6,6 +6,7 @@
 use cinto_movegen::{Position, enter};
 
 use super::draws::mate_or_stalemate;
+use super::extensions::Singularity;
 use super::learning::Tried;
 use super::node::{Best, Candidate, Expect, Node};
 use super::pruning::Skip;
@@ -57,11 +58,15 @@ impl<C: Kernels> Searcher<'_, C> {
             return Ok(value);
         }
 
-        let assessment = self.assess(position, entry, ply);
-        let was_pv = PV || entry.is_some_and(|entry| entry.was_pv);
-        let improving = self.is_improving(ply);
-        let node =
-            Node { position, window, depth, ply, expect, entry, was_pv, assessment, improving };
+        let mut node = Node {
+            expect,
+            entry,
+            was_pv: PV || entry.is_some_and(|entry| entry.was_pv),
+            assessment: self.assess(position, entry, ply),
+            improving: self.is_improving(ply),
+            ..Node::new(position, window, depth, ply)
+        };
+        node.depth += self.depth_adjustment::<PV>(&node);
         if !PV && let Some(value) = self.prune_node(&node)? {
             return Ok(value);
         }
@@ -72,8 +77,17 @@ impl<C: Kernels> Searcher<'_, C> {
     }
 
     #[inline(always)]
-    fn search_moves<const PV: bool>(&mut self, node: &Node) -> Result<Best, Aborted> {
+    pub(super) fn search_moves<const PV: bool>(&mut self, node: &Node) -> Result<Best, Aborted> {
+        enter!(self.cpu, self.loop_over_moves::<PV>(node))
+    }
+
+    #[inline(always)]
+    fn loop_over_moves<const PV: bool>(&mut self, node: &Node) -> Result<Best, Aborted> {
         let Node { position, mut window, ply, .. } = *node;
+        let mut extension = match self.test_table_move::<PV>(node)? {
+            Singularity::Extend(plies) => plies,
+            Singularity::Cutoff(value) => return Ok(Best { value, mv: None }),
+        };
         let context = self.context(position, ply);
         let mut picker = Picker::new(node.table_move(), 0);
         let mut quiets = Some(&context);
@@ -82,6 +96,9 @@ impl<C: Kernels> Searcher<'_, C> {
         let mut number = 0;
 
         while let Some(mv) = picker.next(position, self.histories, quiets) {
+            if Some(mv) == node.excluded {
+                continue;
+            }
             number += 1;
             let candidate = Candidate { mv, number, is_noisy: position.is_noisy(mv) };
             if let Some(skip) = self.prune_move(node, &context, candidate, window.alpha, best.value)
@@ -94,7 +111,9 @@ impl<C: Kernels> Searcher<'_, C> {
                 continue;
             }
 
-            let value = self.search_move::<PV>(node, candidate, window, node.depth - 1)?;
+            // The table move comes first, and so takes the extension.
+            let depth = node.depth - 1 + std::mem::take(&mut extension);
+            let value = self.search_move::<PV>(node, candidate, window, depth)?;
             best.value = best.value.max(value);
             if value > window.alpha {
                 best.mv = Some(mv);
@@ -110,7 +129,7 @@ impl<C: Kernels> Searcher<'_, C> {
             tried.add(candidate);
         }
 
-        if number == 0 {
+        if number == 0 && node.excluded.is_none() {
             best.value = mate_or_stalemate(position, ply);
         }
         Ok(best)

@@ -8,7 +8,7 @@ use crate::job::Job;
 use crate::nnue::{Evaluator, Kernels, Network};
 use crate::table::Table;
 use crate::threats::Threats;
-use crate::value::{MAX_PLY, Ply, Value};
+use crate::value::{Depth, MAX_PLY, Ply, Value};
 
 /// The clock and the stop flag are read once in this many nodes.
 const POLL_INTERVAL: u64 = 512;
@@ -45,6 +45,7 @@ pub struct Searcher<'a, C> {
     pub(super) frames: Vec<Frame>,
     /// The keys of the positions before the current one, from the game and then from the line.
     pub(super) earlier_keys: Vec<u64>,
+    pub(super) root_depth: Depth,
     pub(super) selective_depth: Ply,
     /// No null move is tried before this ply, while one is being verified.
     pub(super) null_move_from: Ply,
@@ -72,6 +73,7 @@ impl<'a, C: Kernels> Searcher<'a, C> {
             evaluator,
             frames,
             earlier_keys,
+            root_depth: 0,
             selective_depth: 0,
             null_move_from: 0,
             nodes: 0,

@@ -1,0 +1,59 @@
+//! Singular extensions: a move that is much better than all the others deserves more depth.
+
+use super::node::{Expect, Node};
+use super::searcher::{Aborted, Searcher};
+use crate::nnue::Kernels;
+use crate::params::*;
+use crate::value::{Bound, Depth, Value, Window};
+
+pub enum Singularity {
+    /// Search the table move this much deeper, or less deep if negative.
+    Extend(Depth),
+    /// Another move reaches beta too, and surely one of the two will hold.
+    Cutoff(Value),
+}
+
+impl<C: Kernels> Searcher<'_, C> {
+    /// Tests whether any other move comes near the table move's value, at half the depth.
+    #[inline(always)]
+    pub(super) fn test_table_move<const PV: bool>(
+        &mut self,
+        node: &Node,
+    ) -> Result<Singularity, Aborted> {
+        let (Some(entry), Some(mv)) = (node.entry, node.table_move()) else {
+            return Ok(Singularity::Extend(0));
+        };
+        let is_worth_testing = node.excluded.is_none()
+            && node.depth >= singular_depth() + i32::from(node.was_pv)
+            && entry.depth >= node.depth - singular_entry_slack()
+            && entry.bound != Bound::Upper
+            && !entry.value.is_decisive()
+            // Without a limit, extensions could keep a line going for ever.
+            && (node.ply as Depth) < 2 * self.root_depth
+            && node.position.is_legal(mv);
+        if !is_worth_testing {
+            return Ok(Singularity::Extend(0));
+        }
+
+        let former_pv = i32::from(node.was_pv && !PV);
+        let bar = entry.value - node.depth * singular_margin() * (1 + former_pv) / 16;
+        let (window, depth) = (Window::reaching(bar), (node.depth - 1) / 2);
+        let others = Node { window, depth, excluded: Some(mv), ..*node };
+        let rival = self.search_moves::<false>(&others)?.value;
+
+        Ok(if rival < bar {
+            let lead = bar - rival - i32::from(PV) * singular_pv_margin();
+            let is_quiet = !node.position.is_noisy(mv);
+            let double = lead > singular_double_margin();
+            let triple = lead > singular_triple_margin() && is_quiet && !PV;
+            Singularity::Extend(1 + Depth::from(double) + Depth::from(triple))
+        } else if rival >= node.window.beta && !rival.is_decisive() && !PV {
+            Singularity::Cutoff(rival)
+        } else if entry.value >= node.window.beta || node.expect == Expect::Cut {
+            // The table move has rivals, so spend the time on them.
+            Singularity::Extend(-singular_demotion())
+        } else {
+            Singularity::Extend(0)
+        })
+    }
+}
