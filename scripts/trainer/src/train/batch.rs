@@ -3,7 +3,6 @@
 use bulletformat::BulletFormat;
 use cinto_movegen::Color;
 use cinto_search::nnue::features::{INPUTS, View, output_bucket};
-use num_integer::Integer;
 use rand::prelude::*;
 
 use super::settings::Settings;
@@ -12,7 +11,7 @@ use crate::record::{self, Record};
 
 /// An endless order over the records, which meets each once in every pass.
 ///
-/// A pass walks the records with a random stride. That needs no memory, and can resume anywhere.
+/// The order is computed, not stored, so it needs no memory and can resume anywhere.
 pub struct Shuffle<'a> {
     records: &'a [Record],
     seed: u64,
@@ -26,27 +25,29 @@ impl<'a> Shuffle<'a> {
     /// `count` records, from the place `start` in the order.
     pub fn take(&self, start: u64, count: usize) -> Vec<Record> {
         let length = self.records.len() as u64;
-        let mut taken = Vec::with_capacity(count);
-        while taken.len() < count {
-            let (pass, place) = (start + taken.len() as u64).div_rem(&length);
-            let stride = self.stride(pass);
-            let mut index = (u128::from(place) * u128::from(stride) % u128::from(length)) as u64;
-            for _ in 0..(length - place).min((count - taken.len()) as u64) {
-                taken.push(self.records[index as usize]);
-                index = (index + stride) % length;
-            }
-        }
-        taken
+        let (first_pass, last_pass) = (start / length, (start + count as u64) / length);
+        let keys: Vec<[u64; 3]> = (first_pass..=last_pass)
+            .map(|pass| Rng::seed_from_u64(self.seed.rotate_left(32) ^ pass).random())
+            .collect();
+        let index =
+            |place| permute(place % length, length, keys[(place / length - first_pass) as usize]);
+        // With all the indices known first, the cache misses overlap.
+        let indices: Vec<u64> = (start..start + count as u64).map(index).collect();
+        indices.into_iter().map(|index| self.records[index as usize]).collect()
     }
+}
 
-    fn stride(&self, pass: u64) -> u64 {
-        let length = self.records.len() as u64;
-        let mut rng = Rng::seed_from_u64(self.seed.rotate_left(32) ^ pass);
-        loop {
-            let stride = rng.random_range(1..=length);
-            if stride.gcd(&length) == 1 {
-                return stride;
-            }
+/// A one-to-one mixing of the numbers below `length`. Each round is one-to-one below the next power
+/// of two, and a result that is too large is mixed again.
+fn permute(mut number: u64, length: u64, keys: [u64; 3]) -> u64 {
+    let bits = length.next_power_of_two().ilog2();
+    loop {
+        for key in keys {
+            number = number.wrapping_mul(key | 1).wrapping_add(key >> 32) & ((1 << bits) - 1);
+            number ^= number >> (bits / 2 + 1);
+        }
+        if number < length {
+            return number;
         }
     }
 }

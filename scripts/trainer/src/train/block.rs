@@ -3,20 +3,22 @@
 //! Blocks meet only in the final sum. So threads train different blocks on the same batch, with no
 //! gradients to merge, and a block's weights stay in one core's cache.
 //!
-//! The forward pass uses the engine's own integers, so nothing is lost when the network is written.
-//! The input weights' gradients are summed in 16 bits too, which halves the work.
+//! Input weights and their gradients are summed in 16 bits, which halves the work.
 
 use std::array::from_fn;
 
 use bytemuck::Zeroable;
 use cinto_search::nnue::features::{INPUTS, OUTPUT_BUCKETS};
-use cinto_search::nnue::{ACTIVATION_ONE, Kernels, OUTPUT_WEIGHT_ONE, TILE, Tile};
+use cinto_search::nnue::{ACTIVATION_ONE, OUTPUT_WEIGHT_ONE, TILE, Tile};
 
 use super::batch::Batch;
 use super::optimiser::{Step, Weights};
 
 pub const OUTPUT_ROWS: usize = 2 * OUTPUT_BUCKETS;
-const ONE: f32 = ACTIVATION_ONE as f32;
+/// Finer than the engine's integers. Training on coarse ones drives the weights to where their
+/// rounding flips, and the loss then jitters however low the learning rate is.
+const FIXED_ONE: i16 = 4 * ACTIVATION_ONE;
+const ONE: f32 = FIXED_ONE as f32;
 /// Each neuron's gradients are scaled so that its largest sum is near this: far enough from
 /// overflow, and large enough that rounding each term does not matter.
 const GRADIENT_PEAK: f32 = 8000.0;
@@ -31,12 +33,12 @@ pub struct Block {
     pub shared: Vec<Row>,
     /// By neuron: the integer that stands for a gradient of one.
     pub gradient_scale: [f32; TILE],
-    /// `rows` plus `shared`, as the engine would hold them.
-    pub quantised: Vec<Tile>,
+    /// The input rows plus `shared`, and the biases, as integers.
+    fixed: Vec<Tile>,
     /// For each half of the batch, from the last forward pass.
     accumulators: Vec<Tile>,
     /// For each half of the batch, what this block adds to the output.
-    pub sums: Vec<i32>,
+    pub sums: Vec<f32>,
     /// For the input rows and the biases.
     gradients: Vec<Tile>,
 }
@@ -45,19 +47,25 @@ impl Block {
     pub fn new(rows: Vec<Row>, shared: Vec<Row>) -> Self {
         let mut block = Self {
             gradient_scale: [GRADIENT_SCALES[0]; TILE],
-            quantised: vec![Tile::zeroed(); rows.len()],
+            fixed: vec![Tile::zeroed(); rows.len() - OUTPUT_ROWS],
             gradients: vec![Tile::zeroed(); rows.len() - OUTPUT_ROWS],
             accumulators: Vec::new(),
             sums: Vec::new(),
             rows,
             shared,
         };
-        block.quantise_all();
+        block.refresh();
         block
     }
 
-    pub fn quantise_all(&mut self) {
-        (0..self.rows.len()).for_each(|row| self.quantise(row));
+    /// Brings the integer copies up to date, after the weights have been replaced.
+    pub fn refresh(&mut self) {
+        (0..=self.bias_row()).for_each(|row| self.fix(row));
+    }
+
+    /// A row as the engine holds it.
+    pub fn quantised(&self, row: usize) -> [i16; TILE] {
+        self.rounded(row, if row > self.bias_row() { OUTPUT_WEIGHT_ONE } else { ACTIVATION_ONE })
     }
 
     #[inline(always)]
@@ -66,29 +74,33 @@ impl Block {
     }
 
     #[inline(always)]
-    fn quantise(&mut self, row: usize) {
-        let one = if row > self.bias_row() { OUTPUT_WEIGHT_ONE.into() } else { ONE };
+    fn rounded(&self, row: usize, one: i16) -> [i16; TILE] {
         let shared =
             if row < self.bias_row() { self.shared[row % INPUTS].values() } else { &[0.0; TILE] };
-        let (own, target) = (self.rows[row].values(), &mut self.quantised[row].0);
+        let (own, mut rounded) = (self.rows[row].values(), [0; TILE]);
         for neuron in 0..TILE {
-            target[neuron] = round((own[neuron] + shared[neuron]) * one);
+            rounded[neuron] = round((own[neuron] + shared[neuron]) * f32::from(one));
         }
+        rounded
     }
 
     #[inline(always)]
-    pub fn forward(&mut self, cpu: impl Kernels, batch: &Batch) {
+    fn fix(&mut self, row: usize) {
+        self.fixed[row].0 = self.rounded(row, FIXED_ONE);
+    }
+
+    #[inline(always)]
+    pub fn forward(&mut self, batch: &Batch) {
         self.accumulators.resize(batch.halves.len(), Tile::zeroed());
         self.sums.clear();
-        let outputs = &self.quantised[self.bias_row() + 1..];
+        let outputs = &self.rows[self.bias_row() + 1..];
         for (half, stored) in batch.halves.iter().zip(&mut self.accumulators) {
             let mut accumulator = Tile::zeroed();
             for &input in half.inputs() {
-                accumulator.add(&self.quantised[usize::from(input)]);
+                accumulator.add(&self.fixed[usize::from(input)]);
             }
             *stored = accumulator;
-            let weights = &outputs[half.output_row.into()..][..1];
-            self.sums.push(cpu.weigh(std::slice::from_ref(stored), weights));
+            self.sums.push(weigh(stored, outputs[usize::from(half.output_row)].values()));
         }
     }
 
@@ -97,7 +109,7 @@ impl Block {
     pub fn backward(&mut self, batch: &Batch, slopes: &[f32], step: Step) {
         let first_output = self.bias_row() + 1;
         let mut output_gradients = [[0.0; TILE]; OUTPUT_ROWS];
-        // What turns a slope times a quantised activation into a scaled gradient.
+        // What turns a slope times an integer activation into a scaled gradient.
         let factors: [[f32; TILE]; OUTPUT_ROWS] = from_fn(|row| {
             let weights = self.rows[first_output + row].values();
             from_fn(|neuron| 2.0 / ONE * weights[neuron] * self.gradient_scale[neuron])
@@ -116,7 +128,6 @@ impl Block {
 
         for (row, gradient) in (first_output..).zip(output_gradients) {
             self.rows[row].descend(&gradient.map(|sum| sum / (ONE * ONE)), step);
-            self.quantise(row);
         }
         self.update_inputs(step);
     }
@@ -137,13 +148,13 @@ impl Block {
             if let Some(gradient) = &shared_gradient {
                 self.shared[input].descend(gradient, step);
                 for row in (input..bias_row).step_by(INPUTS) {
-                    self.quantise(row);
+                    self.fix(row);
                 }
             }
         }
         if let Some(gradient) = sums.take(&mut self.gradients[bias_row]) {
             self.rows[bias_row].descend(&gradient, step);
-            self.quantise(bias_row);
+            self.fix(bias_row);
         }
 
         for (scale, peak) in self.gradient_scale.iter_mut().zip(sums.peaks) {
@@ -151,6 +162,27 @@ impl Block {
             *scale = (*scale * correction).clamp(GRADIENT_SCALES[0], GRADIENT_SCALES[1]);
         }
     }
+}
+
+/// What one accumulator adds to the output.
+#[inline(always)]
+fn weigh(accumulator: &Tile, weights: &[f32; TILE]) -> f32 {
+    // The compiler may not reorder a sum of floats, so this one is laid out in lanes.
+    let mut lanes = [0.0; 16];
+    for (neurons, weights) in
+        accumulator.0.as_chunks::<16>().0.iter().zip(weights.as_chunks::<16>().0)
+    {
+        for lane in 0..16 {
+            let activation = f32::from(neurons[lane].clamp(0, FIXED_ONE));
+            lanes[lane] += activation * activation * weights[lane];
+        }
+    }
+    for half in [8, 4, 2, 1] {
+        for lane in 0..half {
+            lanes[lane] += lanes[lane + half];
+        }
+    }
+    lanes[0] / (ONE * ONE)
 }
 
 /// The gradient at one accumulator. Also adds to that of the output weights.
@@ -163,11 +195,11 @@ fn propagate(
 ) -> Tile {
     let mut gradient = Tile::zeroed();
     for neuron in 0..TILE {
-        let activation = f32::from(accumulator.0[neuron].clamp(0, ACTIVATION_ONE));
+        let activation = f32::from(accumulator.0[neuron].clamp(0, FIXED_ONE));
         let pull = slope * activation;
         output_gradient[neuron] += pull * activation;
         let term = round((pull * factors[neuron]).clamp(-GRADIENT_PEAK, GRADIENT_PEAK));
-        gradient.0[neuron] = if accumulator.0[neuron] < ACTIVATION_ONE { term } else { 0 };
+        gradient.0[neuron] = if accumulator.0[neuron] < FIXED_ONE { term } else { 0 };
     }
     gradient
 }

@@ -62,7 +62,7 @@ fn read(path: &Path, settings: &Settings) -> Result<(Model, u64)> {
         fill(cast_slice_mut(&mut block.rows))?;
         fill(cast_slice_mut(&mut block.shared))?;
         fill(bytes_of_mut(&mut block.gradient_scale))?;
-        block.quantise_all();
+        block.refresh();
     }
     Ok((model, header.steps_done))
 }

@@ -65,6 +65,9 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         save(&model, steps_done)?;
         fit(&mut model, &data, arguments, steps_done, save)?;
 
+        // The loss on record is that of the rounded weights, which the engine will use.
+        let network = model.quantised();
+        model.adopt(&network)?;
         let loss = validation_loss(&mut model, &data, settings);
         let provenance = serde_json::json!({
             "data": data.sources,
@@ -73,7 +76,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
             "validation_loss": loss,
             "settings": settings,
         });
-        write_whole(output, &[&model.quantised().to_bytes()])?;
+        write_whole(output, &[&network.to_bytes()])?;
         let provenance = serde_json::to_vec_pretty(&provenance)?;
         write_whole(&output.with_added_extension("json"), &[&provenance, b"\n"])?;
         fs::remove_file(&checkpoint)?;

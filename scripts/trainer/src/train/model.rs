@@ -78,14 +78,14 @@ impl Model {
                     *row = Row::new(read(their_bias_row + offset, one));
                 }
             }
-            block.quantise_all();
+            block.refresh();
         }
         Ok(())
     }
 
     /// The network as the engine reads it.
     pub fn quantised(&self) -> Parts {
-        let row = |row: usize| self.blocks.iter().flat_map(move |block| block.quantised[row].0);
+        let row = |row: usize| self.blocks.iter().flat_map(move |block| block.quantised(row));
         Parts {
             width: self.blocks.len() * TILE,
             king_buckets: self.king_buckets,
@@ -93,21 +93,21 @@ impl Model {
                 .output_biases
                 .values()
                 .map(|bias| (bias * OUTPUT_ONE).round() as i32),
-            rows: (0..self.blocks[0].quantised.len()).flat_map(row).collect(),
+            rows: (0..self.blocks[0].rows.len()).flat_map(row).collect(),
         }
     }
 
     /// For each position, the logit of the expected result for the side to move.
     fn outputs(&mut self, batch: &Batch) -> Vec<f32> {
         self.blocks.par_iter_mut().for_each(|block| {
-            dispatch!(InstructionSet::chosen(), |cpu| block.forward(cpu, batch));
+            dispatch!(InstructionSet::chosen(), |_cpu| block.forward(batch));
         });
         let biases = self.output_biases.values();
         let mut outputs: Vec<f32> =
             batch.targets.iter().map(|&(bucket, _)| biases[bucket]).collect();
         for block in &self.blocks {
             for (half, &sum) in batch.halves.iter().zip(&block.sums) {
-                outputs[half.sample as usize] += sum as f32 / OUTPUT_ONE;
+                outputs[half.sample as usize] += sum;
             }
         }
         outputs
@@ -194,6 +194,7 @@ mod tests {
         let settings = settings("--width 256 --king-buckets 8");
         let (positions, batch) = examples(&settings);
         let mut model = trained(&settings, &batch);
+        model.adopt(&model.quantised()).unwrap();
         assert!(model.loss(&batch) < Model::random(&settings).loss(&batch) / 50.0);
 
         let mut engine =
@@ -210,6 +211,7 @@ mod tests {
         let (small, large) = (settings("--width 128"), settings("--width 256 --king-buckets 8"));
         let batch = examples(&small).1;
         let mut source = trained(&small, &batch);
+        source.adopt(&source.quantised()).unwrap();
         let mut model = Model::random(&large);
         model.adopt(&source.quantised()).unwrap();
         let outputs = model.outputs(&examples(&large).1);
