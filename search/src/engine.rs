@@ -20,7 +20,7 @@ use crate::tablebases::Tablebases;
 use crate::value::Value;
 
 /// A generous figure for one thread's histories, accumulators and used stack.
-const BYTES_PER_THREAD: usize = 5 * MIB;
+const BYTES_PER_THREAD: usize = 6 * MIB;
 
 /// The system could not give the engine what it needs.
 #[derive(Debug, thiserror::Error)]

@@ -1,7 +1,7 @@
 //! What a thread has learnt about which moves tend to be good.
 
 use bytemuck::Zeroable;
-use cinto_movegen::{Move, Piece, Position, Square};
+use cinto_movegen::{Move, Piece, PieceKind, Position, Square};
 
 use crate::threats::Threats;
 
@@ -51,40 +51,74 @@ pub struct Context {
     pub earlier: [Option<Arrival>; SEQUEL_DISTANCES.len()],
 }
 
+impl Context {
+    #[inline(always)]
+    pub fn key(&self, position: &Position, mv: Move) -> QuietKey {
+        let squares = mv.to().index() * 64 + mv.from().index();
+        let own =
+            (position.side_to_move().index() * 64 * 64 + squares) * 4 + self.threats.situation(mv);
+        QuietKey { own: own as u16, arrival: Arrival::of(position, mv), earlier: self.earlier }
+    }
+}
+
+/// Where the history of one quiet move in one context is kept.
+#[derive(Clone, Copy)]
+pub struct QuietKey {
+    /// By side, both squares, and which of them are attacked.
+    own: u16,
+    arrival: Arrival,
+    earlier: [Option<Arrival>; SEQUEL_DISTANCES.len()],
+}
+
+const OWN_KEYS: usize = 2 * 64 * 64 * 4;
+
 type MoveCounter = Counter<16_384>;
 
 #[derive(Zeroable)]
 pub struct Histories {
-    /// By side, both squares, and which of them are attacked.
-    quiet: [[[MoveCounter; 4]; 64 * 64]; 2],
+    quiet: [MoveCounter; OWN_KEYS],
     /// By an earlier move and this one.
     sequel: [[MoveCounter; Arrival::COUNT]; Arrival::COUNT],
+    /// By the move and its victim. A promotion without one counts as taking a king.
+    noisy: [[MoveCounter; 6]; Arrival::COUNT],
 }
 
 impl Histories {
     #[inline(always)]
-    pub fn quiet(&self, position: &Position, context: &Context, mv: Move) -> i32 {
-        let arrival = Arrival::of(position, mv);
-        let side = &self.quiet[position.side_to_move().index()];
-        let mut sum = side[squares_index(mv)][context.threats.situation(mv)].get();
-        for earlier in context.earlier.into_iter().flatten() {
-            sum += self.sequel[earlier.index()][arrival.index()].get();
+    pub fn quiet(&self, key: QuietKey) -> i32 {
+        let mut sum = self.quiet[usize::from(key.own) % OWN_KEYS].get();
+        for earlier in key.earlier.into_iter().flatten() {
+            sum += self.sequel[earlier.index()][key.arrival.index()].get();
         }
         sum
     }
 
     #[inline(always)]
-    pub fn reward_quiet(&mut self, position: &Position, context: &Context, mv: Move, bonus: i32) {
-        let arrival = Arrival::of(position, mv);
-        let side = &mut self.quiet[position.side_to_move().index()];
-        side[squares_index(mv)][context.threats.situation(mv)].reward(bonus);
-        for earlier in context.earlier.into_iter().flatten() {
-            self.sequel[earlier.index()][arrival.index()].reward(bonus);
+    pub fn reward_quiet(&mut self, key: QuietKey, bonus: i32) {
+        self.reward_out_of_context(key, bonus);
+        for earlier in key.earlier.into_iter().flatten() {
+            self.sequel[earlier.index()][key.arrival.index()].reward(bonus);
         }
+    }
+
+    /// Rewards a quiet move, but not as a sequel to the moves before it.
+    #[inline(always)]
+    pub fn reward_out_of_context(&mut self, key: QuietKey, bonus: i32) {
+        self.quiet[usize::from(key.own) % OWN_KEYS].reward(bonus);
+    }
+
+    #[inline(always)]
+    pub fn noisy(&self, position: &Position, mv: Move) -> i32 {
+        self.noisy[Arrival::of(position, mv).index()][victim_index(position, mv)].get()
+    }
+
+    #[inline(always)]
+    pub fn reward_noisy(&mut self, position: &Position, mv: Move, bonus: i32) {
+        self.noisy[Arrival::of(position, mv).index()][victim_index(position, mv)].reward(bonus);
     }
 }
 
 #[inline(always)]
-fn squares_index(mv: Move) -> usize {
-    mv.to().index() * 64 + mv.from().index()
+fn victim_index(position: &Position, mv: Move) -> usize {
+    position.captured(mv).unwrap_or(PieceKind::King).index()
 }

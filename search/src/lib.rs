@@ -15,8 +15,10 @@
 //!
 //! [`Engine::start`] searches in the background instead, and reports as it goes.
 
+mod bare_king;
 mod clock;
 mod conclude;
+mod correction;
 mod deepening;
 mod engine;
 #[doc(hidden)]

@@ -70,6 +70,8 @@ parameters! {
     aspiration_width_divisor = 16000, 4000..=40000, 1500;
     aspiration_growth_percent = 40, 20..=100, 5;
 
+    rout_value = 2000, 800..=6000, 200;
+
     reverse_futility_depth = 10, 4..=16, 1;
     reverse_futility_margin = 70, 30..=150, 6;
     reverse_futility_improving = 65, 0..=150, 8;
@@ -85,7 +87,6 @@ parameters! {
 
     razoring_base = 330, 100..=700, 30;
     razoring_margin = 230, 80..=500, 20;
-    razoring_limit = 1500, 500..=4000, 150;
 
     probcut_depth = 5, 3..=8, 1;
     probcut_reduction = 4, 2..=6, 1;
@@ -101,6 +102,11 @@ parameters! {
     singular_demotion = 2, 0..=3, 1;
 
     unprepared_depth = 4, 2..=9, 1;
+    hindsight_reduction = 3, 1..=5, 1;
+    hindsight_margin = 120, 40..=250, 10;
+    deeper_margin = 36, 10..=100, 5;
+    deeper_margin_per_ply = 2, 0..=6, 1;
+    shallower_margin = 7, 0..=20, 1;
 
     late_move_base = 3, 1..=8, 1;
     futility_depth = 9, 3..=14, 1;
@@ -108,6 +114,9 @@ parameters! {
     futility_margin = 100, 40..=200, 8;
     quiet_exchange_margin = 18, 5..=60, 3;
     noisy_exchange_margin = 90, 30..=180, 8;
+    noisy_history_divisor = 64, 24..=160, 6;
+    history_pruning_margin = 5000, 2000..=12000, 450;
+    pruning_history = 120, 0..=300, 14;
 
     reduction_base = 870, 0..=2048, 80;
     reduction_scale = 430, 250..=700, 25;
@@ -117,6 +126,9 @@ parameters! {
     reduction_expect_cut = 1700, 0..=3072, 140;
     reduction_not_improving = 700, 0..=2048, 100;
     reduction_check = 900, 0..=2048, 100;
+    reduction_refuted = 900, 0..=2048, 100;
+    reduction_after_capture = 900, 0..=2048, 100;
+    reduction_history = 90, 20..=220, 9;
 
     quiescence_futility_margin = 170, 50..=400, 16;
     quiescence_value_percent = 250, 100..=400, 16;
@@ -129,8 +141,25 @@ parameters! {
     malus_per_ply = 260, 60..=600, 24;
     malus_offset = 90, 0..=200, 12;
     malus_limit = 1600, 800..=3500, 130;
+    surprise_bonus_percent = 70, 0..=200, 10;
+    evaluation_bonus_weight = 8, 0..=24, 1;
+    evaluation_bonus_offset = 250, 0..=800, 40;
+    evaluation_bonus_limit = 1100, 300..=2500, 110;
 
-    order_victim_weight = 16, 4..=40, 2;
+    correction_pawns = 75, 20..=160, 7;
+    correction_pieces = 65, 20..=160, 7;
+    correction_moves = 55, 20..=160, 7;
+    correction_rate = 20, 6..=48, 2;
+    correction_step = 256, 100..=512, 20;
+    fade_plies = 220, 120..=400, 14;
+
+    bare_king_base = 5000, 3000..=9000, 300;
+    bare_king_corner = 40, 10..=120, 5;
+    bare_king_bishop_corner = 300, 50..=600, 25;
+    bare_king_approach = 30, 5..=80, 4;
+
+    order_victim_weight = 22, 4..=50, 2;
+    order_exchange_divisor = 64, 24..=160, 6;
     order_check_bonus = 7000, 0..=20000, 1000;
     order_threat_weight = 24, 0..=60, 3;
 

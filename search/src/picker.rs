@@ -20,11 +20,18 @@ enum Stage {
     LosingNoisy,
 }
 
+/// The least that a capture must win to come before the quiet moves.
+#[derive(Clone, Copy)]
+pub enum Threshold {
+    Fixed(i32),
+    /// A capture that has often been good may seem to lose a little.
+    ByHistory,
+}
+
 pub struct Picker {
     stage: Stage,
     table_move: Option<Move>,
-    /// The least that a capture must win to come before the quiet moves.
-    threshold: i32,
+    threshold: Threshold,
     /// The moves of this stage that are not yet handed out, and their ranks.
     moves: MoveList,
     ranks: ArrayVec<i32, MAX_MOVES>,
@@ -36,7 +43,7 @@ pub struct Picker {
 impl Picker {
     /// `table_move` may be illegal.
     #[inline(always)]
-    pub fn new(table_move: Option<Move>, threshold: i32) -> Self {
+    pub fn new(table_move: Option<Move>, threshold: Threshold) -> Self {
         Self {
             stage: Stage::TableMove,
             table_move,
@@ -67,11 +74,17 @@ impl Picker {
         }
         if self.stage == Stage::GenerateNoisy {
             self.stage = Stage::WinningNoisy;
-            self.rank_noisy(position);
+            self.rank_noisy(position, histories);
         }
         if self.stage == Stage::WinningNoisy {
             while let Some(mv) = self.take_best() {
-                if is_sensible_promotion(mv) && wins_at_least(position, mv, self.threshold) {
+                let threshold = match self.threshold {
+                    Threshold::Fixed(least) => least,
+                    Threshold::ByHistory => {
+                        -noisy_score(position, histories, mv) / order_exchange_divisor()
+                    }
+                };
+                if is_sensible_promotion(mv) && wins_at_least(position, mv, threshold) {
                     return Some(mv);
                 }
                 self.losing.push(mv);
@@ -113,12 +126,10 @@ impl Picker {
     }
 
     #[inline(always)]
-    fn rank_noisy(&mut self, position: &Position) {
+    fn rank_noisy(&mut self, position: &Position, histories: &Histories) {
         position.generate(Generated::Noisy, &mut self.moves);
         for (index, &mv) in self.moves.iter().enumerate() {
-            let score = order_victim_weight() * immediate_gain(position, mv)
-                - value(position.moved(mv).kind());
-            self.ranks.push(score << INDEX_BITS | index as i32);
+            self.ranks.push(noisy_score(position, histories, mv) << INDEX_BITS | index as i32);
         }
     }
 
@@ -130,7 +141,7 @@ impl Picker {
             let kind = position.moved(mv).kind();
             let is_safe_check = context.threats.gives_check(kind, mv)
                 && context.threats.situation(mv).is_multiple_of(2);
-            let score = histories.quiet(position, context, mv)
+            let score = histories.quiet(context.key(position, mv))
                 + order_threat_weight() * value(kind) * context.threats.relief(kind, mv)
                 + order_check_bonus() * i32::from(is_safe_check);
             self.ranks.push(score << INDEX_BITS | index as i32);
@@ -160,6 +171,11 @@ impl Picker {
 }
 
 #[inline(always)]
+fn noisy_score(position: &Position, histories: &Histories, mv: Move) -> i32 {
+    order_victim_weight() * immediate_gain(position, mv) + histories.noisy(position, mv)
+}
+
+#[inline(always)]
 fn is_sensible_promotion(mv: Move) -> bool {
     mv.promotion().is_none_or(|piece| piece == PieceKind::Queen)
 }
@@ -184,7 +200,7 @@ mod tests {
             let context = Context { threats: Threats::new(&position), earlier: [None; _] };
             legal.sort_by_key(|mv| mv.to_bits());
             for table_move in [None, Some(played), Move::from_bits(rng.random())] {
-                let mut picker = Picker::new(table_move, 0);
+                let mut picker = Picker::new(table_move, Threshold::ByHistory);
                 let mut picked: Vec<Move> =
                     std::iter::from_fn(|| picker.next(&position, &histories, Some(&context)))
                         .collect();

@@ -163,7 +163,8 @@ impl Table {
                 new.best_move = old.best_move;
             }
             let much_deeper = old.depth.saturating_sub(new.depth) >= 4 + 2 * u8::from(entry.was_pv);
-            if much_deeper && entry.bound != Bound::Exact && old.age(generation) == 0 {
+            let is_precious = entry.bound == Bound::Exact && entry.depth > 0;
+            if much_deeper && !is_precious && old.age(generation) == 0 {
                 new = Packed { best_move: new.best_move, ..old };
             }
             way

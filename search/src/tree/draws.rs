@@ -1,6 +1,6 @@
 //! Nodes whose value the rules decide.
 
-use cinto_movegen::Position;
+use cinto_movegen::{Move, Position};
 
 use super::searcher::Searcher;
 use crate::nnue::Kernels;
@@ -9,13 +9,16 @@ use crate::value::{MAX_PLY, Ply, Value, Window};
 impl<C: Kernels> Searcher<'_, C> {
     /// The node's value if no search is needed. Otherwise narrows the window to what is possible.
     #[inline(always)]
-    pub(super) fn settle_by_rule(
+    pub(super) fn settle_by_rule<const PV: bool>(
         &self,
         position: &Position,
         window: &mut Window,
         ply: Ply,
     ) -> Option<Value> {
         if ply >= MAX_PLY || self.is_draw(position, ply) {
+            return Some(Value::DRAW);
+        }
+        if !PV && window.beta <= Value::DRAW && self.can_repeat(position, ply) {
             return Some(Value::DRAW);
         }
         // Nothing here can be better than mating at once, or worse than being mated.
@@ -29,6 +32,25 @@ impl<C: Kernels> Searcher<'_, C> {
         position.halfmove_clock() >= 100 && !position.is_checkmate()
             || position.is_insufficient_material()
             || self.is_repetition(position, ply)
+    }
+
+    /// Whether one move leads back to a position inside the tree, so that a draw is in hand.
+    #[inline(always)]
+    fn can_repeat(&self, position: &Position, ply: Ply) -> bool {
+        let mut distance = 3;
+        while distance < ply && distance <= self.frames[ply].reversible_plies {
+            let changed = position.occupied() ^ self.frames[ply - distance].occupied;
+            if changed.len() == 2
+                && let Some(from) = (changed & position.occupied()).first()
+                && let Some(to) = (changed & !position.occupied()).first()
+                && let Ok(after) = position.play(Move::plain(from, to))
+                && after.key() == self.earlier_keys[self.earlier_keys.len() - distance]
+            {
+                return true;
+            }
+            distance += 2;
+        }
+        false
     }
 
     /// A cycle inside the tree could be played again, so there once is enough. A position from the

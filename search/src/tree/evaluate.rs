@@ -4,7 +4,10 @@ use cinto_movegen::Position;
 
 use super::node::Assessment;
 use super::searcher::Searcher;
+use crate::bare_king;
+use crate::correction::Likeness;
 use crate::nnue::Kernels;
+use crate::params::fade_plies;
 use crate::table::Entry;
 use crate::value::{Ply, Value};
 
@@ -25,13 +28,29 @@ impl<C: Kernels> Searcher<'_, C> {
             Some(stored) => stored,
             None => self.run_network(position),
         };
-        let evaluation = raw;
+        let evaluation = match bare_king::value(position) {
+            Some(value) => value,
+            None => self.correct(raw, position, ply),
+        };
         self.frames[ply].evaluation = Some(evaluation);
         let refines = |entry: &Entry| {
             !entry.value.is_decisive() && entry.bound.settles(entry.value, evaluation)
         };
         let estimate = entry.filter(refines).map_or(evaluation, |entry| entry.value);
         Some(Assessment { raw, evaluation, estimate })
+    }
+
+    #[inline(always)]
+    fn correct(&self, raw: Value, position: &Position, ply: Ply) -> Value {
+        // An advantage that makes no progress fades as the fifty-move draw nears.
+        let faded = raw.0 * (fade_plies() - position.halfmove_clock() as i32) / fade_plies();
+        Value::evaluation(faded + self.corrections.get(&self.likeness(position, ply)))
+    }
+
+    #[inline(always)]
+    pub(super) fn likeness(&self, position: &Position, ply: Ply) -> Likeness {
+        let played = |distance| self.frames[ply.checked_sub(distance)?].played;
+        Likeness::new(position, played(2).zip(played(1)).map(<[_; 2]>::from))
     }
 
     pub(super) fn run_network(&mut self, position: &Position) -> Value {

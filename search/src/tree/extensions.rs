@@ -23,8 +23,7 @@ impl<C: Kernels> Searcher<'_, C> {
         let (Some(entry), Some(mv)) = (node.entry, node.table_move()) else {
             return Ok(Singularity::Extend(0));
         };
-        let is_worth_testing = node.excluded.is_none()
-            && node.depth >= singular_depth() + i32::from(node.was_pv)
+        let is_worth_testing = node.depth >= singular_depth() + i32::from(node.was_pv)
             && entry.depth >= node.depth - singular_entry_slack()
             && entry.bound != Bound::Upper
             && !entry.value.is_decisive()
@@ -39,7 +38,7 @@ impl<C: Kernels> Searcher<'_, C> {
         let bar = entry.value - node.depth * singular_margin() * (1 + former_pv) / 16;
         let (window, depth) = (Window::reaching(bar), (node.depth - 1) / 2);
         let others = Node { window, depth, excluded: Some(mv), ..*node };
-        let rival = self.search_moves::<false>(&others)?.value;
+        let rival = self.search_moves::<false>(&others, 0)?.value;
 
         Ok(if rival < bar {
             let lead = bar - rival - i32::from(PV) * singular_pv_margin();

@@ -3,29 +3,46 @@
 use arrayvec::ArrayVec;
 use cinto_movegen::Move;
 
-use super::node::{Candidate, Node};
+use super::node::{Assessment, Best, Candidate, Expect, Node};
 use super::searcher::Searcher;
 use crate::history::Context;
 use crate::nnue::Kernels;
 use crate::params::*;
-use crate::value::Depth;
+use crate::value::{Bound, Depth};
 
 /// The first moves of a node that were searched and did not cut off.
 #[derive(Default)]
 pub struct Tried {
     quiet: ArrayVec<Move, 32>,
+    noisy: ArrayVec<Move, 32>,
 }
 
 impl Tried {
     #[inline(always)]
     pub fn add(&mut self, candidate: Candidate) {
-        if !candidate.is_noisy && !self.quiet.is_full() {
-            self.quiet.push(candidate.mv);
+        let list = if candidate.is_noisy() { &mut self.noisy } else { &mut self.quiet };
+        if !list.is_full() {
+            list.push(candidate.mv);
         }
     }
 }
 
 impl<C: Kernels> Searcher<'_, C> {
+    /// Credits the quiet move that led here with what it did to the evaluation.
+    #[inline(always)]
+    pub(super) fn begin_learning(&mut self, node: &Node) {
+        self.frames[node.ply + 2].cutoffs = 0;
+        let parent = &self.frames[node.ply - 1];
+        if let (Some(key), Some(before), Some(now)) =
+            (parent.played_quiet, parent.evaluation, node.assessment)
+        {
+            let bonus =
+                (-now.evaluation - before) * evaluation_bonus_weight() + evaluation_bonus_offset();
+            let limit = evaluation_bonus_limit();
+            self.histories.reward_out_of_context(key, bonus.clamp(-limit, limit));
+        }
+    }
+
     /// Moves the winner up in the order, and those that were tried before it down.
     #[inline(always)]
     pub(super) fn learn_from_cutoff(
@@ -35,11 +52,39 @@ impl<C: Kernels> Searcher<'_, C> {
         winner: Candidate,
         tried: &Tried,
     ) {
-        if !winner.is_noisy {
-            self.histories.reward_quiet(node.position, context, winner.mv, bonus(node.depth));
+        let Node { position, depth, .. } = *node;
+        self.frames[node.ply].cutoffs += 1;
+        if let Some(key) = winner.quiet {
+            self.histories.reward_quiet(key, bonus(depth));
             for &mv in &tried.quiet {
-                self.histories.reward_quiet(node.position, context, mv, -malus(node.depth));
+                self.histories.reward_quiet(context.key(position, mv), -malus(depth));
             }
+        } else {
+            self.histories.reward_noisy(position, winner.mv, bonus(depth));
+        }
+        for &mv in &tried.noisy {
+            self.histories.reward_noisy(position, mv, -malus(depth));
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn learn_from_result(&mut self, node: &Node, best: Best) {
+        let bound = node.window.bound_of(best.value);
+        // A move that was expected to be refuted, and was not, is better than its history says.
+        if bound == Bound::Upper
+            && node.expect == Expect::Cut
+            && let Some(key) = self.frames[node.ply - 1].played_quiet
+        {
+            self.histories.reward_quiet(key, bonus(node.depth) * surprise_bonus_percent() / 100);
+        }
+        // The network is not meant to see captures, and a bound on the wrong side says nothing.
+        if let Some(Assessment { evaluation, .. }) = node.assessment
+            && !best.mv.is_some_and(|mv| node.position.is_noisy(mv))
+            && !best.value.is_decisive()
+            && bound.settles(best.value, evaluation)
+        {
+            let likeness = self.likeness(node.position, node.ply);
+            self.corrections.learn(&likeness, best.value - evaluation, node.depth);
         }
     }
 }

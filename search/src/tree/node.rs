@@ -1,9 +1,9 @@
 //! What is known about a node while it is searched.
 
 use arrayvec::ArrayVec;
-use cinto_movegen::{Move, Position};
+use cinto_movegen::{Bitboard, Move, Position};
 
-use crate::history::Arrival;
+use crate::history::{Arrival, Context, Histories, QuietKey};
 use crate::table::Entry;
 use crate::value::{Depth, MAX_PLY, Ply, Value, Window};
 
@@ -70,6 +70,7 @@ impl<'p> Node<'p> {
 pub struct Assessment {
     /// The network's output, as the table stores it.
     pub raw: Value,
+    /// That, corrected by what the search has learnt.
     pub evaluation: Value,
     /// The evaluation, or the table's value where that is known to be nearer the truth.
     pub estimate: Value,
@@ -81,7 +82,32 @@ pub struct Candidate {
     pub mv: Move,
     /// Its place in the order, from 1.
     pub number: i32,
-    pub is_noisy: bool,
+    /// `None` for a capture or promotion.
+    pub quiet: Option<QuietKey>,
+    pub history: i32,
+}
+
+impl Candidate {
+    #[inline(always)]
+    pub fn new(
+        position: &Position,
+        histories: &Histories,
+        context: &Context,
+        mv: Move,
+        number: i32,
+    ) -> Self {
+        let quiet = (!position.is_noisy(mv)).then(|| context.key(position, mv));
+        let history = match quiet {
+            Some(key) => histories.quiet(key),
+            None => histories.noisy(position, mv),
+        };
+        Self { mv, number, quiet, history }
+    }
+
+    #[inline(always)]
+    pub fn is_noisy(&self) -> bool {
+        self.quiet.is_none()
+    }
 }
 
 /// The best that a node's moves have achieved.
@@ -96,8 +122,15 @@ pub struct Best {
 #[derive(Clone, Default)]
 pub struct Frame {
     pub evaluation: Option<Value>,
+    pub occupied: Bitboard,
     /// The move being searched, or `None` for a pass.
     pub played: Option<Arrival>,
+    /// Its key, if it is a quiet move of the main search.
+    pub played_quiet: Option<QuietKey>,
+    /// The plies by which its search is reduced.
+    pub reduction: Depth,
+    /// The cutoffs at this ply since the grandparent began.
+    pub cutoffs: i32,
     /// How many earlier positions could be the same as this one.
     pub reversible_plies: usize,
     pub principal_variation: ArrayVec<Move, MAX_PLY>,

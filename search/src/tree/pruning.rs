@@ -9,7 +9,7 @@ use crate::exchange::wins_at_least;
 use crate::history::Context;
 use crate::nnue::Kernels;
 use crate::params::*;
-use crate::picker::Picker;
+use crate::picker::{Picker, Threshold};
 use crate::value::{Value, Window};
 
 pub enum Skip {
@@ -24,8 +24,7 @@ impl<C: Kernels> Searcher<'_, C> {
     /// A value for a null-window node, if one can be guessed without trying all its moves.
     #[inline(always)]
     pub(super) fn prune_node(&mut self, node: &Node) -> Result<Option<Value>, Aborted> {
-        // An evaluation says nothing about which mate is nearer.
-        let Some(assessment) = node.assessment.filter(|_| !node.window.beta.is_decisive()) else {
+        let Some(assessment) = node.assessment.filter(|_| !is_rout(node.window.beta)) else {
             return Ok(None);
         };
         if let Some(value) = reverse_futility(node, assessment) {
@@ -50,15 +49,12 @@ impl<C: Kernels> Searcher<'_, C> {
         let Node { position, ply, .. } = *node;
         let margin = probcut_margin() - probcut_improving() * i32::from(node.improving);
         let bar = node.window.beta + margin;
-        if node.depth < probcut_depth()
-            || bar.is_decisive()
-            || node.entry.is_some_and(|entry| entry.value < bar)
-        {
+        if node.depth < probcut_depth() || node.entry.is_some_and(|entry| entry.value < bar) {
             return Ok(None);
         }
         let (window, depth) = (Window::reaching(bar), (node.depth - probcut_reduction()).max(0));
         let needed = (bar - assessment.evaluation) * 100 / quiescence_value_percent();
-        let mut picker = Picker::new(node.table_move(), needed);
+        let mut picker = Picker::new(node.table_move(), Threshold::Fixed(needed));
         while let Some(mv) = picker.next(position, self.histories, None)
             && !picker.is_at_losing_moves()
         {
@@ -103,7 +99,7 @@ impl<C: Kernels> Searcher<'_, C> {
             + (surplus / null_move_surplus_per_ply()).min(null_move_surplus_plies());
         let depth_left = depth - reduction;
         self.table.prefetch(passed.key());
-        self.frames[ply].played = None;
+        (self.frames[ply].played, self.frames[ply].played_quiet) = (None, None);
         self.frames[ply + 1].reversible_plies = 0;
         let reply = self.search::<false>(&passed, -window, depth_left, ply + 1, Expect::All)?;
         if -reply < window.beta {
@@ -120,7 +116,7 @@ impl<C: Kernels> Searcher<'_, C> {
             }
         }
         // A mate that needs a pass is not a mate.
-        Ok(Some(Value::evaluation(-reply.0)))
+        Ok(Some(if reply.is_decisive() { window.beta } else { -reply }))
     }
 
     /// Whether to leave out a move, given the best value so far.
@@ -133,13 +129,14 @@ impl<C: Kernels> Searcher<'_, C> {
         alpha: Value,
         best: Value,
     ) -> Option<Skip> {
-        // A mate is claimed only when every defence has been tried.
-        if best.is_loss() || !has_pieces(node.position) {
+        // A mate is claimed only when every defence has been tried, and any move may mate sooner.
+        if best.is_loss() || alpha.is_win() || !has_pieces(node.position) {
             return None;
         }
-        let Candidate { mv, number, .. } = candidate;
-        if candidate.is_noisy {
-            let affordable = -noisy_exchange_margin() * node.depth;
+        let Candidate { mv, number, history, .. } = candidate;
+        if candidate.is_noisy() {
+            let affordable =
+                (-noisy_exchange_margin() * node.depth - history / noisy_history_divisor()).min(0);
             return (!wins_at_least(node.position, mv, affordable)).then_some(Skip::ThisMove);
         }
 
@@ -147,11 +144,16 @@ impl<C: Kernels> Searcher<'_, C> {
         if number > (late_move_base() + node.depth * node.depth) >> u8::from(!node.improving) {
             return Some(Skip::QuietMoves);
         }
+        // Nor is one that has nearly always failed.
+        if history < -history_pruning_margin() * node.depth {
+            return Some(Skip::ThisMove);
+        }
         // Unless it checks, a quiet move gains little in the few plies that it would be given.
-        let depth = (node.depth - base_reduction(node.depth, number) / PLY).max(0);
+        let reduction = base_reduction(node.depth, number) - history * pruning_history() / PLY;
+        let depth = (node.depth - reduction / PLY).max(0);
         if let Some(assessment) = node.assessment
             && depth <= futility_depth()
-            && !alpha.is_win()
+            && !is_rout(alpha)
             && assessment.evaluation + futility_base() + futility_margin() * depth <= alpha
             && !context.threats.gives_check(node.position.moved(mv).kind(), mv)
         {
@@ -178,8 +180,13 @@ fn reverse_futility(node: &Node, assessment: Assessment) -> Option<Value> {
 #[inline(always)]
 fn is_hopeless(node: &Node, assessment: Assessment) -> bool {
     let margin = razoring_base() + razoring_margin() * node.depth * node.depth;
-    // When one side's lead is huge, the search is after mates, which quiet moves can bring.
-    node.window.alpha.0.abs() < razoring_limit() && assessment.estimate + margin < node.window.alpha
+    assessment.estimate + margin < node.window.alpha
+}
+
+/// With the game decided, the search is after mates, about which an evaluation says nothing.
+#[inline(always)]
+fn is_rout(value: Value) -> bool {
+    value.0.abs() >= rout_value()
 }
 
 /// With only king and pawns, zugzwang is common and every move may matter.

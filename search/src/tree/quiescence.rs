@@ -8,7 +8,7 @@ use super::searcher::{Aborted, Searched, Searcher};
 use crate::exchange::{immediate_gain, wins_at_least};
 use crate::nnue::Kernels;
 use crate::params::*;
-use crate::picker::Picker;
+use crate::picker::{Picker, Threshold};
 use crate::value::{Ply, Value, Window};
 
 impl<C: Kernels> Searcher<'_, C> {
@@ -30,7 +30,7 @@ impl<C: Kernels> Searcher<'_, C> {
         ply: Ply,
     ) -> Searched {
         self.visit::<PV>(ply)?;
-        if let Some(value) = self.settle_by_rule(position, &mut window, ply) {
+        if let Some(value) = self.settle_by_rule::<PV>(position, &mut window, ply) {
             return Ok(value);
         }
         let entry = self.table.probe(position.key(), ply);
@@ -66,7 +66,8 @@ impl<C: Kernels> Searcher<'_, C> {
         let Node { position, mut window, ply, .. } = *node;
         window.alpha = window.alpha.max(best.value);
         let evasions = position.in_check().then(|| self.context(position, ply));
-        let mut picker = Picker::new(node.table_move(), -quiescence_exchange_margin());
+        let mut picker =
+            Picker::new(node.table_move(), Threshold::Fixed(-quiescence_exchange_margin()));
         let mut searched = 0;
 
         loop {

@@ -30,6 +30,13 @@ pub fn base_reduction(depth: Depth, number: i32) -> i32 {
     reduction_base() + log(depth) * log(number) / 256 * reduction_scale() / 256
 }
 
+/// Plies to add when a reduced move turns out to lead the best so far by this much.
+#[inline(always)]
+pub fn second_look(lead: i32, depth: Depth) -> Depth {
+    Depth::from(lead > deeper_margin() + deeper_margin_per_ply() * depth)
+        - Depth::from(lead < shallower_margin())
+}
+
 impl<C: Kernels> Searcher<'_, C> {
     /// Plies to add to a node's depth before anything is searched.
     #[inline(always)]
@@ -38,7 +45,18 @@ impl<C: Kernels> Searcher<'_, C> {
         let is_unprepared = (PV || node.expect == Expect::Cut)
             && node.depth >= unprepared_depth()
             && node.table_move().is_none();
-        -Depth::from(is_unprepared)
+        self.hindsight(node) - Depth::from(is_unprepared)
+    }
+
+    /// The evaluation shows, a ply late, whether the parent was right to reduce its move.
+    #[inline(always)]
+    fn hindsight(&self, node: &Node) -> Depth {
+        let parent = &self.frames[node.ply - 1];
+        let (Some(now), Some(before)) = (node.assessment, parent.evaluation) else { return 0 };
+        let our_gain = now.evaluation - -before;
+        let was_good = parent.reduction >= hindsight_reduction() && our_gain < 0;
+        let was_bad = parent.reduction > 0 && node.depth > 2 && our_gain > hindsight_margin();
+        Depth::from(was_good) - Depth::from(was_bad)
     }
 
     /// The depth at which to try a move first, instead of `depth`.
@@ -56,13 +74,17 @@ impl<C: Kernels> Searcher<'_, C> {
         let when = |condition: bool, amount: i32| i32::from(condition) * amount;
         let reduction = base_reduction(node.depth, candidate.number)
             // Forcing moves, and lines that may be played, deserve a closer look.
-            - when(candidate.is_noisy, reduction_noisy())
+            - when(candidate.is_noisy(), reduction_noisy())
             - when(child.in_check(), reduction_check())
             - when(PV, reduction_pv())
             - when(node.was_pv, reduction_was_pv())
             // If the first move did not cut off as expected, the others will hardly do so.
             + when(node.expect == Expect::Cut, reduction_expect_cut())
-            + when(!node.improving, reduction_not_improving());
+            + when(!node.improving, reduction_not_improving())
+            // So too if its siblings were easily refuted, or the best move is known to be a capture.
+            + when(self.frames[node.ply + 1].cutoffs > 2, reduction_refuted())
+            + when(!candidate.is_noisy() && node.table_move().is_some_and(|mv| node.position.is_noisy(mv)), reduction_after_capture())
+            - candidate.history * reduction_history() / PLY;
         (depth - reduction / PLY).clamp(1, depth)
     }
 }

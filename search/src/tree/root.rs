@@ -8,9 +8,12 @@ use super::node::{Candidate, Node};
 use super::searcher::{Aborted, Searched, Searcher};
 use crate::nnue::Kernels;
 use crate::params::*;
-use crate::picker::Picker;
+use crate::picker::{Picker, Threshold};
 use crate::tablebases::Ranking;
 use crate::value::{Bound, Depth, Ply, Value, Window};
+
+/// Longer mates than this many moves take too long to find without pruning.
+const MAX_EXHAUSTIVE_MATE: u32 = 4;
 
 /// A line of play from the root, with its value.
 #[derive(Clone)]
@@ -60,6 +63,10 @@ impl Root {
         self.moves[0].effort as f64 / total.max(1) as f64
     }
 
+    fn sort_from(&mut self, first: usize) {
+        self.moves[first..].sort_by_key(|root_move| Reverse((root_move.rank(), root_move.value)));
+    }
+
     /// Takes a line from an unfinished depth where it is surely no worse than the conclusion.
     /// A loss is not sure until every move has been tried.
     fn offer(&mut self, variation: &Variation) {
@@ -79,7 +86,7 @@ impl<C: Kernels> Searcher<'_, C> {
         let value = self.run_network(position);
         let context = self.context(position, 0);
         let table_move = self.table.probe(position.key(), 0).and_then(|entry| entry.best_move);
-        let mut picker = Picker::new(table_move, 0);
+        let mut picker = Picker::new(table_move, Threshold::ByHistory);
         let mut moves = Vec::new();
         while let Some(mv) = picker.next(position, self.histories, Some(&context)) {
             if let Some(&(_, ranking)) = self.job.root_moves.iter().find(|listed| listed.0 == mv) {
@@ -109,6 +116,22 @@ impl<C: Kernels> Searcher<'_, C> {
             root.moves[line].variation.depth = depth;
         }
         self.conclude_depth(root);
+        self.look_for_wanted_mate(root, depth)
+    }
+
+    /// A window that admits only mates turns off the pruning that hides a problem's key move.
+    fn look_for_wanted_mate(&mut self, root: &mut Root, depth: Depth) -> Result<(), Aborted> {
+        let Some(moves @ 1..) = self.job.limits.mate else { return Ok(()) };
+        let plies = 2 * moves.min(MAX_EXHAUSTIVE_MATE) as Ply - 1;
+        let window = Window { alpha: Value::mate_at(plies) - 1, beta: Value::INFINITE };
+        if self.job.line_count() == 1
+            && root.best[0].value <= window.alpha
+            && enter!(self.cpu, self.search_root(root, 0, window, depth, &mut |_| ()))?
+                > window.alpha
+        {
+            root.sort_from(0);
+            self.conclude_depth(root);
+        }
         Ok(())
     }
 
@@ -140,8 +163,7 @@ impl<C: Kernels> Searcher<'_, C> {
             let pass_depth = (depth - shortened).max(1);
             let value =
                 enter!(self.cpu, self.search_root(root, line, window, pass_depth, observe))?;
-            root.moves[line..]
-                .sort_by_key(|root_move| Reverse((root_move.rank(), root_move.value)));
+            root.sort_from(line);
             let bound = window.bound_of(value);
             match bound {
                 Bound::Exact => return Ok(()),
@@ -182,6 +204,8 @@ impl<C: Kernels> Searcher<'_, C> {
             improving: true,
             ..Node::new(position, window, depth, 0)
         };
+        let context = self.context(position, 0);
+        self.frames[2].cutoffs = 0;
         let rank = root.moves[first].rank();
         let rivals = root.moves[first..].iter().take_while(|other| other.rank() == rank).count();
         root.moves[first..].iter_mut().for_each(|root_move| root_move.value = -Value::INFINITE);
@@ -191,9 +215,9 @@ impl<C: Kernels> Searcher<'_, C> {
             let root_move = &mut root.moves[index];
             let mv = root_move.variation.moves[0];
             observe(RootEvent::Move(mv, index + 1));
-            let candidate = Candidate { mv, number, is_noisy: position.is_noisy(mv) };
+            let candidate = Candidate::new(position, self.histories, &context, mv, number);
             let nodes_before = self.nodes;
-            let value = self.search_move::<true>(&node, candidate, window, depth - 1)?;
+            let value = self.search_move::<true>(&node, candidate, window, depth - 1, best)?;
             root_move.effort += self.nodes - nodes_before;
             best = best.max(value);
             if value <= window.alpha {

@@ -10,9 +10,10 @@ use super::extensions::Singularity;
 use super::learning::Tried;
 use super::node::{Best, Candidate, Expect, Node};
 use super::pruning::Skip;
+use super::reductions::second_look;
 use super::searcher::{Aborted, Searched, Searcher};
 use crate::nnue::Kernels;
-use crate::picker::Picker;
+use crate::picker::{Picker, Threshold};
 use crate::table::Entry;
 use crate::value::{Depth, Ply, Value, Window};
 
@@ -46,7 +47,7 @@ impl<C: Kernels> Searcher<'_, C> {
         expect: Expect,
     ) -> Searched {
         self.visit::<PV>(ply)?;
-        if let Some(value) = self.settle_by_rule(position, &mut window, ply) {
+        if let Some(value) = self.settle_by_rule::<PV>(position, &mut window, ply) {
             return Ok(value);
         }
 
@@ -67,29 +68,40 @@ impl<C: Kernels> Searcher<'_, C> {
             ..Node::new(position, window, depth, ply)
         };
         node.depth += self.depth_adjustment::<PV>(&node);
+        self.begin_learning(&node);
         if !PV && let Some(value) = self.prune_node(&node)? {
             return Ok(value);
         }
+        let extension = match self.test_table_move::<PV>(&node)? {
+            Singularity::Extend(plies) => plies,
+            Singularity::Cutoff(value) => return Ok(value),
+        };
 
-        let best = self.search_moves::<PV>(&node)?;
+        let best = self.search_moves::<PV>(&node, extension)?;
+        self.learn_from_result(&node, best);
         self.remember(&node, best);
         Ok(best.value)
     }
 
+    /// `extension` is added to the depth of the table move.
     #[inline(always)]
-    pub(super) fn search_moves<const PV: bool>(&mut self, node: &Node) -> Result<Best, Aborted> {
-        enter!(self.cpu, self.loop_over_moves::<PV>(node))
+    pub(super) fn search_moves<const PV: bool>(
+        &mut self,
+        node: &Node,
+        extension: Depth,
+    ) -> Result<Best, Aborted> {
+        enter!(self.cpu, self.loop_over_moves::<PV>(node, extension))
     }
 
     #[inline(always)]
-    fn loop_over_moves<const PV: bool>(&mut self, node: &Node) -> Result<Best, Aborted> {
+    fn loop_over_moves<const PV: bool>(
+        &mut self,
+        node: &Node,
+        mut extension: Depth,
+    ) -> Result<Best, Aborted> {
         let Node { position, mut window, ply, .. } = *node;
-        let mut extension = match self.test_table_move::<PV>(node)? {
-            Singularity::Extend(plies) => plies,
-            Singularity::Cutoff(value) => return Ok(Best { value, mv: None }),
-        };
         let context = self.context(position, ply);
-        let mut picker = Picker::new(node.table_move(), 0);
+        let mut picker = Picker::new(node.table_move(), Threshold::ByHistory);
         let mut quiets = Some(&context);
         let mut best = Best { value: -Value::INFINITE, mv: None };
         let mut tried = Tried::default();
@@ -100,7 +112,7 @@ impl<C: Kernels> Searcher<'_, C> {
                 continue;
             }
             number += 1;
-            let candidate = Candidate { mv, number, is_noisy: position.is_noisy(mv) };
+            let candidate = Candidate::new(position, self.histories, &context, mv, number);
             if let Some(skip) = self.prune_move(node, &context, candidate, window.alpha, best.value)
             {
                 match skip {
@@ -113,7 +125,7 @@ impl<C: Kernels> Searcher<'_, C> {
 
             // The table move comes first, and so takes the extension.
             let depth = node.depth - 1 + std::mem::take(&mut extension);
-            let value = self.search_move::<PV>(node, candidate, window, depth)?;
+            let value = self.search_move::<PV>(node, candidate, window, depth, best.value)?;
             best.value = best.value.max(value);
             if value > window.alpha {
                 best.mv = Some(mv);
@@ -143,17 +155,24 @@ impl<C: Kernels> Searcher<'_, C> {
         node: &Node,
         candidate: Candidate,
         window: Window,
-        depth: Depth,
+        mut depth: Depth,
+        best: Value,
     ) -> Searched {
         let child = &self.descend(node.position, node.ply, candidate.mv);
+        self.frames[node.ply].played_quiet = candidate.quiet;
         let (ply, test) = (node.ply + 1, -Window::passing(window.alpha));
         let mut value = Value::INFINITE;
+        let mut needs_test = !PV || candidate.number > 1;
 
         let reduced = self.reduced_depth::<PV>(node, candidate, child, depth);
         if reduced < depth {
+            self.frames[node.ply].reduction = depth - reduced;
             value = -self.search::<false>(child, test, reduced, ply, Expect::Cut)?;
+            self.frames[node.ply].reduction = 0;
+            depth += second_look(value - best, depth);
+            needs_test = value > window.alpha && reduced < depth;
         }
-        if value > window.alpha && !(PV && candidate.number == 1) {
+        if needs_test {
             value = -self.search::<false>(child, test, depth, ply, node.expect.opposite())?;
         }
         if PV && value > window.alpha {

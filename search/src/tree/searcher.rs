@@ -3,6 +3,7 @@
 use cinto_movegen::{Move, Position};
 
 use super::node::Frame;
+use crate::correction::Corrections;
 use crate::history::{Arrival, Context, Histories, SEQUEL_DISTANCES};
 use crate::job::Job;
 use crate::nnue::{Evaluator, Kernels, Network};
@@ -23,16 +24,22 @@ pub type Searched = Result<Value, Aborted>;
 /// What a thread keeps from one search to the next.
 pub struct Workspace {
     histories: Box<Histories>,
+    corrections: Box<Corrections>,
     evaluator: Evaluator,
 }
 
 impl Workspace {
     pub fn new() -> Self {
-        Self { histories: bytemuck::zeroed_box(), evaluator: Evaluator::new(Network::default()) }
+        Self {
+            histories: bytemuck::zeroed_box(),
+            corrections: bytemuck::zeroed_box(),
+            evaluator: Evaluator::new(Network::default()),
+        }
     }
 
     pub fn forget(&mut self) {
         bytemuck::write_zeroes(&mut *self.histories);
+        bytemuck::write_zeroes(&mut *self.corrections);
     }
 }
 
@@ -41,6 +48,7 @@ pub struct Searcher<'a, C> {
     pub(super) job: &'a Job,
     pub(super) table: &'a Table,
     pub(super) histories: &'a mut Histories,
+    pub(super) corrections: &'a mut Corrections,
     pub(super) evaluator: &'a mut Evaluator,
     pub(super) frames: Vec<Frame>,
     /// The keys of the positions before the current one, from the game and then from the line.
@@ -57,7 +65,7 @@ pub struct Searcher<'a, C> {
 
 impl<'a, C: Kernels> Searcher<'a, C> {
     pub fn new(cpu: C, job: &'a Job, workspace: &'a mut Workspace) -> Self {
-        let Workspace { histories, evaluator } = workspace;
+        let Workspace { histories, corrections, evaluator } = workspace;
         if !evaluator.network().is(&job.equipment.network) {
             *evaluator = Evaluator::new(job.equipment.network.clone());
         }
@@ -70,6 +78,7 @@ impl<'a, C: Kernels> Searcher<'a, C> {
             job,
             table: &job.equipment.table,
             histories,
+            corrections,
             evaluator,
             frames,
             earlier_keys,
@@ -114,7 +123,9 @@ impl<'a, C: Kernels> Searcher<'a, C> {
         self.nodes += 1;
         self.evaluator.push(position.change(mv));
         self.earlier_keys.push(position.key());
+        self.frames[ply].occupied = position.occupied();
         self.frames[ply].played = Some(Arrival::of(position, mv));
+        self.frames[ply].played_quiet = None;
         self.frames[ply + 1].reversible_plies =
             if child.halfmove_clock() == 0 { 0 } else { self.frames[ply].reversible_plies + 1 };
         child
