@@ -116,3 +116,24 @@ fn what_is_usable_is_used_and_the_rest_is_reported() {
     assert_eq!(cinto.search(ROOK, "depth 3").last().score, "cp 20000");
     cinto.search("8/8/4k3/3r4/8/3Q4/3p4/3K4 w - -", "depth 8");
 }
+
+#[test]
+#[ignore = "needs CINTO_TEST_DATA"]
+fn a_lost_position_is_still_defended() {
+    let mut cinto = all_tables();
+    let doomed = "7Q/8/8/8/8/3K4/k7/1R6 b - -";
+    assert_eq!(cinto.search(doomed, "depth 3").best, "a2b1");
+    cinto.accept("setoption name MultiPV value 2");
+    for clock in [0, 90] {
+        cinto.search(&format!("{doomed} {clock} 99"), "depth 3");
+    }
+}
+
+#[test]
+#[ignore = "needs CINTO_TEST_DATA"]
+fn a_mate_that_passes_into_the_tables_is_seen() {
+    let mut cinto = all_tables();
+    let five_men = "7k/n7/8/8/8/8/1R6/R3K3 w - -";
+    assert_eq!(cinto.search(five_men, "mate 2").verdict(), "a1a7 mate 2");
+    assert_eq!(cinto.search(&format!("{ROOK} 100 90"), "depth 3").last().score, "cp 20000");
+}

@@ -15,6 +15,10 @@ const CERTAIN_DRAW: Wdl = Wdl { win: 0, draw: 1000, loss: 0 };
 
 /// Which thread's best line to play. The first wins ties.
 pub fn elect(lines: &[&Variation]) -> usize {
+    // A helper that disagrees with a proven loss has only not seen it yet.
+    if lines.first().is_some_and(|line| line.value.is_loss()) {
+        return 0;
+    }
     let worst = lines.iter().map(|line| line.value).min().unwrap_or_default();
     let weight =
         |line: &Variation| i64::from(line.value - worst + vote_base()) * i64::from(line.depth);
@@ -34,13 +38,8 @@ pub fn analysis(job: &Job, variations: &[Variation]) -> Analysis {
     let model = WinModel::new(&job.root);
     let mut lines: Vec<(Value, Line)> =
         variations.iter().map(|variation| line(job, &model, variation)).collect();
-    // Tablebase ranks and unfinished mates can leave the shown scores out of order.
-    if let Some(((best, _), others)) = lines.split_first_mut() {
-        others.sort_by_key(|(value, _)| Reverse(*value));
-        for (_, line) in others.iter_mut().filter(|(value, _)| value > best) {
-            (line.score, line.wdl) = (model.score(*best), model.wdl(*best));
-        }
-    }
+    // A mate that the search has proved overrules the tablebases' order.
+    lines.sort_by_key(|(value, _)| Reverse(*value));
     let mut lines: Vec<Line> = lines.into_iter().map(|(_, line)| line).collect();
     if lines.is_empty() {
         lines.push(final_line(job, &model));
@@ -96,5 +95,37 @@ fn final_line(job: &Job, model: &WinModel) -> Line {
         bound: Bound::Exact,
         wdl,
         selective_depth: 0,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use cinto_movegen::Position;
+
+    use super::*;
+
+    /// Each thread is given as a move's index, a value and a depth.
+    fn winner(threads: &[(usize, Value, i32)]) -> usize {
+        let variation = |&(index, value, depth): &(usize, Value, i32)| {
+            let moves = vec![Position::default().legal_moves()[index]];
+            Variation {
+                moves,
+                value,
+                bound: Bound::Exact,
+                depth,
+                selective_depth: 0,
+                ranking: None,
+            }
+        };
+        let variations: Vec<Variation> = threads.iter().map(variation).collect();
+        elect(&variations.iter().collect::<Vec<_>>())
+    }
+
+    #[test]
+    fn threads_vote_but_a_proof_decides() {
+        assert_eq!(winner(&[(0, Value(20), 10), (1, Value(20), 10)]), 0);
+        assert_eq!(winner(&[(0, Value(20), 11), (1, Value(20), 9), (1, Value(20), 10)]), 2);
+        assert_eq!(winner(&[(0, Value::mate_at(9), 30), (1, Value::mate_at(7), 8)]), 1);
+        assert_eq!(winner(&[(0, -Value::mate_at(8), 20), (1, Value(0), 5)]), 0);
     }
 }

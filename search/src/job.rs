@@ -75,8 +75,9 @@ impl Job {
             moves.retain(|mv| limits.search_moves.contains(mv));
         }
         let men = settings.tablebase_men.min(tablebases.max_men());
+        let fifty_moves = settings.tablebase_fifty_moves && !unclaimed;
         let rankings = (root.occupied().len() <= men)
-            .then(|| tablebases.rank_moves(game, &moves, settings.tablebase_fifty_moves))
+            .then(|| tablebases.rank_moves(game, &moves, fifty_moves))
             .flatten();
         let ranking = |index: usize| rankings.as_ref().map(|rankings| rankings[index]);
         let tablebase_hits = Tally::default();

@@ -14,8 +14,8 @@ use shakmaty_syzygy::{Dtz, Syzygy, Tablebase, Wdl};
 use super::Ranking;
 use crate::value::Value;
 
-/// Wins that reset the fifty-move clock before it shows this are all safe, so the search may choose
-/// the most natural. Past it, the quickest is played.
+/// While the fifty-move clock is reset before it shows this, one win or loss is as good as another,
+/// and the search may choose. Past it, the quickest win or the slowest loss is played.
 const COMFORTABLE_CLOCK: i32 = 80;
 /// Above any distance to zeroing.
 const WIN_RANK: i32 = 1 << 20;
@@ -94,7 +94,8 @@ impl Tablebases {
             let zeroes = game.position().play_unchecked(mv).halfmove_clock() == 0;
             let in_time = clock_at_zeroing <= 100 || zeroes && distance.abs() == 1;
             // After a repetition only the quickest win is sure to make progress.
-            let at_leisure = distance > 0 && clock_at_zeroing <= COMFORTABLE_CLOCK && !has_repeated;
+            let at_leisure =
+                clock_at_zeroing <= COMFORTABLE_CLOCK && (distance < 0 || !has_repeated);
             let rank = if at_leisure { WIN_RANK } else { WIN_RANK - distance.abs() };
             let value = if in_time || !fifty_moves { Value::tablebase_win_at(0).0 } else { 0 };
             let sign = distance.signum();

@@ -7,48 +7,74 @@ use cinto_movegen::Position;
 use super::searcher::Searcher;
 use crate::nnue::Kernels;
 use crate::table::Entry;
-use crate::value::{Bound, Depth, Ply, Value};
+use crate::value::{Bound, Depth, Ply, Value, Window};
 
 /// Probes are slow, so their results are stored as if from a deeper search.
 const DEPTH_BONUS: Depth = 6;
 
+pub enum Known {
+    Value(Value),
+    /// From `alpha` to `beta`, both included.
+    Within(Window),
+}
+
 impl<C: Kernels> Searcher<'_, C> {
-    /// The position's value, if the tables have it. They assume a fresh fifty-move clock.
+    /// The node's value, if the tables settle it. Otherwise narrows the window to what they allow.
     #[inline(always)]
-    pub(super) fn probe_tablebases(
+    pub(super) fn settle_by_tablebases(
         &mut self,
         position: &Position,
+        window: &mut Window,
         depth: Depth,
         ply: Ply,
-    ) -> Option<Value> {
+    ) -> Known {
+        let Some(range) = self.probe_tablebases(position, depth, ply) else {
+            return Known::Within(Window::FULL);
+        };
+        let (value, bound) = if range.alpha == range.beta {
+            (range.alpha, Bound::Exact)
+        } else if range.alpha >= window.beta {
+            (range.alpha, Bound::Lower)
+        } else if range.beta <= window.alpha {
+            (range.beta, Bound::Upper)
+        } else {
+            *window =
+                Window { alpha: window.alpha.max(range.alpha), beta: window.beta.min(range.beta) };
+            return Known::Within(range);
+        };
+        let depth = depth + DEPTH_BONUS;
+        let entry = Entry { best_move: None, value, bound, depth, evaluation: None, was_pv: false };
+        self.table.store(position.key(), ply, entry);
+        Known::Value(value)
+    }
+
+    /// The range of the position's value. The tables assume a fresh fifty-move clock.
+    #[inline(always)]
+    fn probe_tablebases(&mut self, position: &Position, depth: Depth, ply: Ply) -> Option<Window> {
         let (men, settings) = (position.occupied().len(), &self.job.equipment.settings);
         let affordable = men < self.job.probe_men
             || men == self.job.probe_men && depth as u32 >= settings.tablebase_depth;
         if affordable && position.halfmove_clock() == 0 {
-            self.read_tablebases(position, depth, ply)
+            self.read_tablebases(position, ply)
         } else {
             None
         }
     }
 
     #[cold]
-    fn read_tablebases(&mut self, position: &Position, depth: Depth, ply: Ply) -> Option<Value> {
-        if position.is_checkmate() {
-            return Some(-Value::mate_at(ply));
-        }
+    fn read_tablebases(&mut self, position: &Position, ply: Ply) -> Option<Window> {
         // The disk may have taken a while.
         self.next_poll = self.nodes;
         let equipment = &self.job.equipment;
-        let fifty_moves = equipment.settings.tablebase_fifty_moves;
-        let value = match equipment.tablebases.probe(position, fifty_moves)? {
-            Ordering::Greater => Value::tablebase_win_at(ply),
-            Ordering::Less => -Value::tablebase_win_at(ply),
-            Ordering::Equal => Value::DRAW,
-        };
+        let result =
+            equipment.tablebases.probe(position, equipment.settings.tablebase_fifty_moves)?;
         self.job.tablebase_hits.add(1);
-        let (bound, depth) = (Bound::Exact, depth + DEPTH_BONUS);
-        let entry = Entry { best_move: None, value, bound, depth, evaluation: None, was_pv: false };
-        self.table.store(position.key(), ply, entry);
-        Some(value)
+        // A win may turn out to be a mate, which is worth more.
+        let win = Window { alpha: Value::tablebase_win_at(ply), beta: Value::INFINITE };
+        Some(match result {
+            Ordering::Greater => win,
+            Ordering::Less => -win,
+            Ordering::Equal => Window { alpha: Value::DRAW, beta: Value::DRAW },
+        })
     }
 }

@@ -6,6 +6,7 @@
 use cinto_movegen::{Position, enter};
 
 use super::draws::mate_or_stalemate;
+use super::endgame::Known;
 use super::extensions::Singularity;
 use super::learning::Tried;
 use super::node::{Best, Candidate, Expect, Node};
@@ -55,9 +56,10 @@ impl<C: Kernels> Searcher<'_, C> {
         if !PV && let Some(value) = table_cutoff(position, entry, window, depth) {
             return Ok(value);
         }
-        if let Some(value) = self.probe_tablebases(position, depth, ply) {
-            return Ok(value);
-        }
+        let possible = match self.settle_by_tablebases(position, &mut window, depth, ply) {
+            Known::Value(value) => return Ok(value),
+            Known::Within(range) => range,
+        };
 
         let mut node = Node {
             expect,
@@ -77,7 +79,8 @@ impl<C: Kernels> Searcher<'_, C> {
             Singularity::Cutoff(value) => return Ok(value),
         };
 
-        let best = self.search_moves::<PV>(&node, extension)?;
+        let mut best = self.search_moves::<PV>(&node, extension)?;
+        best.value = best.value.clamp(possible.alpha, possible.beta);
         self.learn_from_result(&node, best);
         self.remember(&node, best);
         Ok(best.value)
