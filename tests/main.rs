@@ -10,6 +10,7 @@ mod games;
 mod limits;
 mod options;
 mod ordering;
+mod perft;
 mod positions;
 mod random_sessions;
 #[cfg(feature = "syzygy")]

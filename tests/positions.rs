@@ -9,7 +9,7 @@ fn odd_positions_have_the_right_moves() {
     let mut cinto = Cinto::start();
     for (position, moves) in [
         ("4k3/8/8/8/8/8/8/4K3 w KQkq - 0 1", 5),
-        ("4k3/8/8/8/8/8/8/R2K3R w KQ - 0 1", 24),
+        ("4k3/8/8/8/8/8/8/R2K3R w KQ - 0 1", 26),
         ("4k3/8/8/8/8/8/8/4K3 w - e6", 5),
         ("8/8/8/K2pP2r/8/8/8/7k w - d6 0 1", 6),
         ("4r2k/8/8/8/1b6/5n2/8/4K3 w - -", 3),

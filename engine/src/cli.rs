@@ -1,43 +1,60 @@
 //! The command line.
 
+use std::io;
 use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
 use cinto_movegen::cpu::{InstructionSet, OVERRIDE_VARIABLE};
 use clap::Parser;
 
-use crate::uci;
+use crate::text::on_one_line;
+use crate::{perft, uci};
 
 /// A UCI chess engine. Without arguments it talks to a GUI on standard input and output.
 #[derive(Parser)]
 #[command(name = "cinto", version, after_help = ENVIRONMENT)]
+#[command(args_conflicts_with_subcommands = true, disable_help_subcommand = true)]
 struct Arguments {
+    #[command(subcommand)]
+    tool: Option<Tool>,
     /// UCI commands to run in turn, such as "position startpos" "go depth 12". "help" lists them
     #[arg(value_name = "UCI_COMMAND")]
     commands: Vec<String>,
 }
 
+#[derive(clap::Subcommand)]
+enum Tool {
+    /// Counts move sequences, checks a suite of counts, or finds another engine's bug
+    Perft(perft::Arguments),
+}
+
 const ENVIRONMENT: &str = "\
 Environment:
-  CINTO_CPU  Use a lower instruction set than the best: portable or avx2
+  CINTO_CPU  Use this instruction set instead of the best: portable, avx2 or avx512
   RUST_LOG   Set to debug for diagnostics on standard error";
 
 pub fn main() -> ExitCode {
     env_logger::init();
     run(Arguments::parse()).unwrap_or_else(|error| {
-        eprintln!("error: {error:#}");
+        // A reader that stops early, as `head` does, needs no telling.
+        if error
+            .downcast_ref::<io::Error>()
+            .is_none_or(|error| error.kind() != io::ErrorKind::BrokenPipe)
+        {
+            eprintln!("error: {}", on_one_line(&format!("{error:#}")));
+        }
         ExitCode::FAILURE
     })
 }
 
 fn run(arguments: Arguments) -> Result<ExitCode> {
     check_instruction_set()?;
-    if arguments.commands.is_empty() {
-        uci::converse()?;
-        return Ok(ExitCode::SUCCESS);
-    }
-    let all_accepted = uci::run_commands(&arguments.commands)?;
-    Ok(if all_accepted { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    let all_is_well = match arguments.tool {
+        Some(Tool::Perft(arguments)) => perft::run(&arguments)?,
+        None if arguments.commands.is_empty() => uci::converse().map(|()| true)?,
+        None => uci::run_commands(&arguments.commands)?,
+    };
+    Ok(if all_is_well { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
 /// A benchmark must not quietly measure another instruction set than it asked for.

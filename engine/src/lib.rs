@@ -10,3 +10,8 @@ mod text;
 mod uci;
 
 pub use cli::main;
+
+/// What the fuzz targets need.
+pub mod fuzzing {
+    pub use crate::uci::{Command, read_lines};
+}

@@ -8,10 +8,10 @@ use crate::square::Square;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Variant {
-    /// Castling is written `e1g1`, and `KQkq` mean the rooks in the corners.
+    /// Castling is written `e1g1`.
     #[default]
     Standard,
-    /// Castling is written `e1h1`, and `KQkq` mean the outermost rooks.
+    /// Castling is written `e1h1`.
     Chess960,
 }
 

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use arrayvec::ArrayString;
-use cinto_movegen::{Game, Move, MoveError, Position, Variant};
+use cinto_movegen::{Game, Move, MoveError, Position};
 use cinto_search::{Clock, Limits};
 
 /// A move in coordinates, or `O-O` or `O-O-O`, not yet held against a position.
@@ -46,8 +46,8 @@ pub struct PositionText {
 }
 
 impl PositionText {
-    pub fn to_game(&self, variant: Variant) -> Result<Game> {
-        let start = self.fen.as_ref().map(|fen| Position::from_fen(fen, variant));
+    pub fn to_game(&self) -> Result<Game> {
+        let start = self.fen.as_deref().map(Position::from_fen);
         let mut game = Game::new(start.transpose().context("bad FEN")?.unwrap_or_default());
         for (number, text) in (1..).zip(&self.moves) {
             let mv = read_move(game.position(), text).with_context(|| {

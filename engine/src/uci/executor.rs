@@ -5,7 +5,7 @@ use std::sync::atomic::AtomicBool;
 use std::thread;
 
 use anyhow::{Result, anyhow};
-use cinto_movegen::{Game, Position};
+use cinto_movegen::{Game, Move, Position};
 use cinto_search::{Report, Search};
 
 use super::command::{Command, Go, PositionText};
@@ -15,9 +15,6 @@ use super::output::Output;
 use crate::diagram::diagram;
 use crate::text::quoted;
 use crate::{bench, perft};
-
-/// Enough for the deepest perft, even in a build without optimisation.
-const TASK_STACK_BYTES: usize = 16 << 20;
 
 /// Work that goes on after its command has been carried out.
 pub enum Activity {
@@ -63,9 +60,7 @@ impl Executor {
             Command::Go(go) => return self.search(&go),
             Command::Perft { depth } => return self.perft(depth).map(Some),
             Command::Bench { depth } => {
-                let depth = depth.unwrap_or(bench::DEFAULT_DEPTH);
-                let task = move |stop: &_| bench::run(depth, stop, |line| output.send(line));
-                return self.spawn(task).map(Some);
+                return self.bench(depth.unwrap_or(bench::DEFAULT_DEPTH)).map(Some);
             }
             Command::Display => output.send(&diagram(self.position()?)),
             Command::Eval => {
@@ -86,9 +81,7 @@ impl Executor {
     }
 
     fn set_position(&mut self, text: Result<PositionText, String>) -> Result<()> {
-        let variant = self.config.style.variant;
-        let game =
-            text.and_then(|text| text.to_game(variant).map_err(|error| format!("{error:#}")));
+        let game = text.and_then(|text| text.to_game().map_err(|error| format!("{error:#}")));
         self.game = game.map_err(|cause| format!("position refused: {cause}"));
         self.position().map(drop)
     }
@@ -123,28 +116,30 @@ impl Executor {
     fn perft(&mut self, depth: u32) -> Result<Activity> {
         let position = *self.position()?;
         let (output, variant) = (self.config.output.clone(), self.config.style.variant);
-        self.spawn(move |stop| {
-            let mut total = u128::from(depth == 0);
-            for mv in position.legal_moves().into_iter().filter(|_| depth > 0) {
-                let child = position.play_unchecked(mv);
-                let Some(count) = perft::count(&child, depth - 1, stop) else { return Ok(()) };
-                output.send(&format!("{}: {count}", mv.uci(variant)));
-                total += count;
+        let counter = perft::Counter::new(self.config.threads, self.config.perft_table.clone())?;
+        self.spawn(Arc::clone(&counter.stop), move || {
+            let report = |mv: Move, count| output.send(&format!("{}: {count}", mv.uci(variant)));
+            if let Some(total) = counter.divide(&position, depth, report)? {
+                output.send(&format!("\nNodes searched: {total}"));
             }
-            output.send(&format!("\nNodes searched: {total}"));
             Ok(())
         })
     }
 
+    fn bench(&self, depth: u32) -> Result<Activity> {
+        let (output, stop) = (self.config.output.clone(), Arc::new(AtomicBool::new(false)));
+        self.spawn(Arc::clone(&stop), move || bench::run(depth, &stop, |line| output.send(line)))
+    }
+
+    /// `task` watches `stop`.
     fn spawn(
         &self,
-        task: impl FnOnce(&AtomicBool) -> Result<()> + Send + 'static,
+        stop: Arc<AtomicBool>,
+        task: impl FnOnce() -> Result<()> + Send + 'static,
     ) -> Result<Activity> {
-        let stop = Arc::new(AtomicBool::new(false));
-        let (flag, output, finish) =
-            (stop.clone(), self.config.output.clone(), self.finish.clone());
-        thread::Builder::new().stack_size(TASK_STACK_BYTES).spawn(move || {
-            if let Err(error) = task(&flag) {
+        let (output, finish) = (self.config.output.clone(), self.finish.clone());
+        thread::Builder::new().spawn(move || {
+            if let Err(error) = task() {
                 output.error(&format!("{error:#}"));
             }
             finish(None);

@@ -12,4 +12,6 @@ mod output;
 mod parse;
 mod session;
 
+pub use command::Command;
+pub use input::read_lines;
 pub use session::{converse, run_commands};

@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::path::Path;
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail};
@@ -10,16 +11,21 @@ use cinto_search::{Engine, Network};
 
 use super::format::Style;
 use super::output::Output;
+use crate::perft;
 use crate::text::quoted;
 
 /// How the protocol writes an empty string.
 const EMPTY: &str = "<empty>";
+/// In effect no limit: what the machine does not have is refused when it is asked for.
+const MAX_MEBIBYTES: u32 = 1 << 25;
 
 /// Everything that options change.
 pub struct Configuration {
     pub engine: Engine,
     pub style: Style,
     pub output: Output,
+    pub threads: usize,
+    pub perft_table: Option<Arc<perft::Table>>,
 }
 
 pub struct UciOption {
@@ -72,9 +78,11 @@ const fn string(
 pub const OPTIONS: &[UciOption] = &[
     string("Debug Log File", |config, path| Ok(config.output.set_log(path.map(Path::new))?)),
     spin("Threads", 1, [1, 1024], |config, threads| {
-        Ok(config.engine.set_threads(threads as usize)?)
+        config.engine.set_threads(threads as usize)?;
+        config.threads = threads as usize;
+        Ok(())
     }),
-    spin("Hash", Engine::DEFAULT_HASH as u32, [1, 1 << 25], |config, mebibytes| {
+    spin("Hash", Engine::DEFAULT_HASH as u32, [1, MAX_MEBIBYTES], |config, mebibytes| {
         Ok(config.engine.set_hash(mebibytes as usize)?)
     }),
     UciOption { name: "Clear Hash", kind: Kind::Button { press: |config| config.engine.clear() } },
@@ -95,6 +103,12 @@ pub const OPTIONS: &[UciOption] = &[
     string("EvalFile", |config, path| {
         let network = path.map(|path| Network::open(Path::new(path))).transpose()?;
         config.engine.set_network(network.unwrap_or_default());
+        Ok(())
+    }),
+    spin("PerftHash", 0, [0, MAX_MEBIBYTES], |config, mebibytes| {
+        config.perft_table =
+            perft::Table::new(mebibytes as usize, config.perft_table.as_deref())?.map(Arc::new);
+        config.perft_table.iter().for_each(|table| table.occupy());
         Ok(())
     }),
     #[cfg(feature = "syzygy")]
@@ -134,7 +148,13 @@ fn set_tablebases(config: &mut Configuration, path: Option<&str>) -> Result<()> 
 
 impl Configuration {
     pub fn new(output: Output) -> Result<Self> {
-        Ok(Self { engine: Engine::new()?, style: Style::default(), output })
+        Ok(Self {
+            engine: Engine::new()?,
+            style: Style::default(),
+            output,
+            threads: 1,
+            perft_table: None,
+        })
     }
 
     /// On an error, nothing has changed.

@@ -5,7 +5,7 @@ use std::num::IntErrorKind;
 use std::str::FromStr;
 
 use crate::bitboard::Bitboard;
-use crate::castling::{Castle, Variant, Wing};
+use crate::castling::{Castle, Wing};
 use crate::piece::{Color, Piece, PieceKind};
 use crate::position::{Position, PositionError, Setup};
 use crate::square::{Square, file_from_letter};
@@ -50,21 +50,20 @@ impl Position {
     /// Reads a FEN of four to six fields, with castling rights as `KQkq` or file letters.
     ///
     /// Castling rights and an en passant square that the board does not support are dropped.
-    /// The variant only decides what `KQkq` mean; `parse` reads them as in Chess960.
+    /// As in X-FEN, `KQkq` mean the outermost rooks. `parse` does the same.
     ///
     /// ```
-    /// use cinto_movegen::{Position, Variant};
+    /// use cinto_movegen::Position;
     ///
-    /// let fen = "4k3/8/8/8/8/8/8/1R2K3 w Q -";
-    /// assert!(Position::from_fen(fen, Variant::Standard)?.castling_rooks().is_empty());
-    /// assert!(Position::from_fen(fen, Variant::Chess960)?.needs_chess960());
+    /// let position = Position::from_fen("4k3/8/8/8/8/8/8/1R2K3 w KQ -")?;
+    /// assert_eq!(position.to_string(), "4k3/8/8/8/8/8/8/1R2K3 w B - 0 1");
     /// # Ok::<(), cinto_movegen::FenError>(())
     /// ```
     ///
     /// # Errors
     ///
     /// If the text is malformed, or the position has one of the faults in [`PositionError`].
-    pub fn from_fen(fen: &str, variant: Variant) -> Result<Self, FenError> {
+    pub fn from_fen(fen: &str) -> Result<Self, FenError> {
         let fields: Vec<&str> = fen.split_whitespace().take(7).collect();
         let [board, side, castling, en_passant, ref counters @ ..] = fields[..] else {
             return Err(FenError::FieldCount(fields.len()));
@@ -81,7 +80,7 @@ impl Position {
             _ => return Err(FenError::SideToMove),
         };
         for letter in castling.chars().filter(|&letter| letter != '-') {
-            setup.castling_rooks |= read_castling_right(letter, &setup, variant)?;
+            setup.castling_rooks |= read_castling_right(letter, &setup)?;
         }
         if en_passant != "-" {
             setup.en_passant = Some(en_passant.parse().map_err(|_| FenError::EnPassant)?);
@@ -152,11 +151,7 @@ fn read_board(text: &str, setup: &mut Setup) -> Result<(), FenError> {
 }
 
 /// The rook that a letter names, or no square if there is none.
-fn read_castling_right(
-    letter: char,
-    setup: &Setup,
-    variant: Variant,
-) -> Result<Bitboard, FenError> {
+fn read_castling_right(letter: char, setup: &Setup) -> Result<Bitboard, FenError> {
     let color = if letter.is_ascii_uppercase() { Color::White } else { Color::Black };
     let back_rank = Bitboard::relative_rank(color, 0) & setup.board.by_color(color);
     let rooks = back_rank & setup.board.by_kind(PieceKind::Rook);
@@ -172,7 +167,6 @@ fn read_castling_right(
     let castle = king.zip(outermost).map(|(king, rook)| Castle { king, rook });
     Ok(castle
         .filter(|castle| castle.wing() == wing)
-        .filter(|castle| variant == Variant::Chess960 || castle.is_standard())
         .map_or(Bitboard::EMPTY, |castle| Bitboard::of(castle.rook)))
 }
 
@@ -187,12 +181,12 @@ impl FromStr for Position {
     type Err = FenError;
 
     fn from_str(fen: &str) -> Result<Self, FenError> {
-        Self::from_fen(fen, Variant::Chess960)
+        Self::from_fen(fen)
     }
 }
 
 /// The FEN. Castling rights are `KQkq`, or file letters if the position
-/// [needs Chess960](Position::needs_chess960), so it reads back the same in either variant.
+/// [needs Chess960](Position::needs_chess960).
 impl fmt::Display for Position {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         for rank in (0..8).rev() {

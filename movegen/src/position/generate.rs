@@ -1,6 +1,7 @@
 //! Listing the legal moves.
 
 use super::Position;
+use super::legality::Constraints;
 use crate::attacks;
 use crate::bitboard::Bitboard;
 use crate::moves::{Move, MoveList};
@@ -23,11 +24,19 @@ pub trait MoveSink {
     /// One move.
     fn push(&mut self, mv: Move);
 
-    /// One move for each target.
+    /// Plain moves of one piece that is not a pawn.
     #[inline(always)]
-    fn push_each(&mut self, targets: Bitboard, move_to: impl Fn(Square) -> Move) {
+    fn push_piece_moves(&mut self, from: Square, targets: Bitboard) {
         for to in targets {
-            self.push(move_to(to));
+            self.push(Move::plain(from, to));
+        }
+    }
+
+    /// Plain moves of pawns, each of which adds `delta` to its square's index.
+    #[inline(always)]
+    fn push_pawn_moves(&mut self, targets: Bitboard, delta: i8) {
+        for to in targets {
+            self.push(Move::plain(to.offset(-delta), to));
         }
     }
 }
@@ -48,7 +57,12 @@ impl MoveSink for Counter {
     }
 
     #[inline(always)]
-    fn push_each(&mut self, targets: Bitboard, _: impl Fn(Square) -> Move) {
+    fn push_piece_moves(&mut self, _: Square, targets: Bitboard) {
+        self.0 += targets.len();
+    }
+
+    #[inline(always)]
+    fn push_pawn_moves(&mut self, targets: Bitboard, _: i8) {
         self.0 += targets.len();
     }
 }
@@ -97,26 +111,34 @@ impl Position {
             Stage::Quiet => !self.occupied(),
             Stage::All => !self.by_color(us),
         };
-        let answers = self.check_answers();
-        self.generate_pawn_moves(stage, answers, sink);
-        self.generate_piece_moves(targets & answers, sink);
-        self.generate_king_moves(stage, targets, sink);
+        let constraints = self.constraints();
+        self.generate_pawn_moves(stage, constraints, sink);
+        self.generate_piece_moves(targets & constraints.answers, constraints, sink);
+        self.generate_king_moves(targets, sink);
+        if stage != Stage::Noisy && !constraints.in_check() {
+            self.generate_castling(sink);
+        }
     }
 
     #[inline(always)]
-    fn generate_pawn_moves(&self, stage: Stage, answers: Bitboard, sink: &mut impl MoveSink) {
-        let us = self.side_to_move;
+    fn generate_pawn_moves(
+        &self,
+        stage: Stage,
+        constraints: Constraints,
+        sink: &mut impl MoveSink,
+    ) {
+        let (us, answers) = (self.side_to_move, constraints.answers);
         let (up, empty) = (us.forward(), !self.occupied());
         let last_rank = Bitboard::relative_rank(us, 7);
         let pawns = self.pieces(us, PieceKind::Pawn);
-        let free = pawns & !self.pinned;
+        let free = pawns & !constraints.pinned;
 
         let pinned_on_file = pawns & Bitboard::file(self.king(us).file());
         let steps = (free | pinned_on_file).offset(up) & empty;
         if stage != Stage::Noisy {
             let double_steps = (steps & Bitboard::relative_rank(us, 2)).offset(up) & empty;
-            push_pawn_moves(steps & answers & !last_rank, up, sink);
-            push_pawn_moves(double_steps & answers, 2 * up, sink);
+            sink.push_pawn_moves(steps & answers & !last_rank, up);
+            sink.push_pawn_moves(double_steps & answers, 2 * up);
         }
         if stage == Stage::Quiet {
             return;
@@ -125,62 +147,66 @@ impl Position {
         let victims = self.by_color(!us) & answers;
         let mut west = (free & !Bitboard::file(0)).offset(up - 1) & victims;
         let mut east = (free & !Bitboard::file(7)).offset(up + 1) & victims;
-        for from in pawns & self.pinned {
-            let pinner = attacks::pawn(us, from) & victims & self.pin_line(from);
+        for from in pawns & constraints.pinned {
+            let pinner = attacks::pawn(us, from) & victims & constraints.pin_line(from);
             west |= pinner & Bitboard::of(from).offset(up - 1);
             east |= pinner & Bitboard::of(from).offset(up + 1);
         }
-        push_pawn_moves(west & !last_rank, up - 1, sink);
-        push_pawn_moves(east & !last_rank, up + 1, sink);
+        sink.push_pawn_moves(west & !last_rank, up - 1);
+        sink.push_pawn_moves(east & !last_rank, up + 1);
 
         if ((steps | west | east) & last_rank).any() {
             for (targets, delta) in [(steps & answers, up), (west, up - 1), (east, up + 1)] {
-                for piece in PieceKind::PROMOTIONS {
-                    let promote = |to: Square| Move::promoting(to.offset(-delta), to, piece);
-                    sink.push_each(targets & last_rank, promote);
+                for to in targets & last_rank {
+                    for piece in PieceKind::PROMOTIONS {
+                        sink.push(Move::promoting(to.offset(-delta), to, piece));
+                    }
                 }
             }
         }
         if let Some(to) = self.en_passant {
-            sink.push_each(self.en_passant_capturers(to), |from| Move::en_passant(from, to));
+            for from in self.en_passant_capturers(to) {
+                sink.push(Move::en_passant(from, to));
+            }
         }
     }
 
     #[inline(always)]
-    fn generate_piece_moves(&self, targets: Bitboard, sink: &mut impl MoveSink) {
+    fn generate_piece_moves(
+        &self,
+        targets: Bitboard,
+        constraints: Constraints,
+        sink: &mut impl MoveSink,
+    ) {
         let (ours, occupied) = (self.by_color(self.side_to_move), self.occupied());
-        for from in self.by_kind(PieceKind::Knight) & ours & !self.pinned {
-            sink.push_each(attacks::knight(from) & targets, |to| Move::plain(from, to));
+        for from in self.by_kind(PieceKind::Knight) & ours & !constraints.pinned {
+            sink.push_piece_moves(from, attacks::knight(from) & targets);
         }
         for from in self.diagonal_sliders() & ours {
-            let reach = attacks::bishop(from, occupied) & self.pin_line(from);
-            sink.push_each(reach & targets, |to| Move::plain(from, to));
+            let reach = attacks::bishop(from, occupied) & constraints.pin_line(from);
+            sink.push_piece_moves(from, reach & targets);
         }
         for from in self.straight_sliders() & ours {
-            let reach = attacks::rook(from, occupied) & self.pin_line(from);
-            sink.push_each(reach & targets, |to| Move::plain(from, to));
+            let reach = attacks::rook(from, occupied) & constraints.pin_line(from);
+            sink.push_piece_moves(from, reach & targets);
         }
     }
 
     #[inline(always)]
-    fn generate_king_moves(&self, stage: Stage, targets: Bitboard, sink: &mut impl MoveSink) {
+    fn generate_king_moves(&self, targets: Bitboard, sink: &mut impl MoveSink) {
         let king = self.king(self.side_to_move);
-        for to in attacks::king(king) & targets {
-            if self.is_safe_for_king(to) {
-                sink.push(Move::plain(king, to));
-            }
+        let steps = attacks::king(king) & targets;
+        if steps.any() {
+            sink.push_piece_moves(king, self.safe_for_king(steps));
         }
-        if stage != Stage::Noisy {
-            for castle in self.castles(self.side_to_move) {
-                if self.can_castle(castle) {
-                    sink.push(Move::castling(king, castle.rook));
-                }
+    }
+
+    #[inline(always)]
+    fn generate_castling(&self, sink: &mut impl MoveSink) {
+        for castle in self.castles(self.side_to_move) {
+            if self.can_castle(castle) {
+                sink.push(Move::castling(castle.king, castle.rook));
             }
         }
     }
-}
-
-#[inline(always)]
-fn push_pawn_moves(targets: Bitboard, delta: i8, sink: &mut impl MoveSink) {
-    sink.push_each(targets, |to| Move::plain(to.offset(-delta), to));
 }

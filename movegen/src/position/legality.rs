@@ -8,6 +8,28 @@ use crate::moves::Move;
 use crate::piece::{Color, PieceKind};
 use crate::square::Square;
 
+/// What the safety of the king demands of the other pieces.
+#[derive(Clone, Copy)]
+pub struct Constraints {
+    king: Square,
+    /// Where they must land, to capture a checker or to block it.
+    pub answers: Bitboard,
+    pub pinned: Bitboard,
+}
+
+impl Constraints {
+    #[inline(always)]
+    pub fn in_check(self) -> bool {
+        self.answers != Bitboard::ALL
+    }
+
+    /// Where a piece may go without uncovering its king.
+    #[inline(always)]
+    pub fn pin_line(self, from: Square) -> Bitboard {
+        if self.pinned.contains(from) { attacks::line(self.king, from) } else { Bitboard::ALL }
+    }
+}
+
 impl Position {
     /// Whether the move is among the [`legal_moves`](Self::legal_moves), without listing them.
     /// Any move may be asked about, even one of another position or [from bits](Move::from_bits).
@@ -20,6 +42,7 @@ impl Position {
         if mv.is_castling() {
             return piece.kind() == PieceKind::King
                 && (self.castling_rooks & self.by_color(us)).contains(to)
+                && !self.in_check()
                 && self.can_castle(Castle { king: from, rook: to });
         }
         if mv.is_en_passant() {
@@ -35,9 +58,12 @@ impl Position {
             _ => attacks::of(piece, from, self.occupied()) & !self.by_color(us),
         };
         if piece.kind() == PieceKind::King {
-            return reach.contains(to) && self.is_safe_for_king(to);
+            return reach.contains(to) && self.safe_for_king(Bitboard::of(to)).any();
         }
-        (reach & self.check_answers() & self.pin_line(from)).contains(to)
+        reach.contains(to) && {
+            let constraints = self.constraints();
+            (constraints.answers & constraints.pin_line(from)).contains(to)
+        }
     }
 
     /// Where a pawn could step or capture, en passant apart, if its king were safe.
@@ -49,65 +75,71 @@ impl Position {
         step | double_step | attacks::pawn(us, from) & self.by_color(!us)
     }
 
-    /// Where a piece other than the king must land, to capture a checker or to block it.
+    /// The pieces of one side that attack `square`, among those on `occupied`.
     #[inline(always)]
-    pub(super) fn check_answers(&self) -> Bitboard {
-        match self.checkers.first() {
-            None => Bitboard::ALL,
-            Some(_) if self.checkers.several() => Bitboard::EMPTY,
-            Some(checker) => {
-                self.checkers | attacks::between(self.king(self.side_to_move), checker)
-            }
-        }
-    }
-
-    /// Where a piece may go without uncovering its king.
-    #[inline(always)]
-    pub(super) fn pin_line(&self, from: Square) -> Bitboard {
-        if self.pinned.contains(from) {
-            attacks::line(self.king(self.side_to_move), from)
-        } else {
-            Bitboard::ALL
-        }
-    }
-
-    #[inline(always)]
-    pub(super) fn is_attacked(&self, square: Square, by: Color, occupied: Bitboard) -> bool {
+    pub(super) fn attackers_of_side(
+        &self,
+        square: Square,
+        by: Color,
+        occupied: Bitboard,
+    ) -> Bitboard {
         let leapers = attacks::pawn(!by, square) & self.by_kind(PieceKind::Pawn)
             | attacks::knight(square) & self.by_kind(PieceKind::Knight)
             | attacks::king(square) & self.by_kind(PieceKind::King);
         let sliders = attacks::bishop(square, occupied) & self.diagonal_sliders()
             | attacks::rook(square, occupied) & self.straight_sliders();
-        ((leapers | sliders) & self.by_color(by) & occupied).any()
+        (leapers | sliders) & self.by_color(by) & occupied
+    }
+
+    #[inline(always)]
+    pub(super) fn is_attacked(&self, square: Square, by: Color, occupied: Bitboard) -> bool {
+        self.attackers_of_side(square, by, occupied).any()
     }
 
     /// The king is lifted first, since it cannot shelter behind itself.
     #[inline(always)]
-    pub(super) fn is_safe_for_king(&self, square: Square) -> bool {
-        let us = self.side_to_move;
-        !self.is_attacked(square, !us, self.occupied() ^ self.pieces(us, PieceKind::King))
+    pub(super) fn safe_for_king(&self, squares: Bitboard) -> Bitboard {
+        self.unattacked(squares, self.occupied() ^ self.pieces(self.side_to_move, PieceKind::King))
     }
 
-    /// Whether the side to move can use this right now.
+    /// Those of `squares` that the opponent would not attack, were `occupied` the occupied squares.
+    #[inline(always)]
+    fn unattacked(&self, mut squares: Bitboard, occupied: Bitboard) -> Bitboard {
+        let them = !self.side_to_move;
+        let theirs = self.by_color(them);
+        squares &= !(attacks::pawns(them, self.by_kind(PieceKind::Pawn) & theirs)
+            | attacks::king(self.king(them)));
+        for from in self.by_kind(PieceKind::Knight) & theirs {
+            squares &= !attacks::knight(from);
+        }
+        for from in self.diagonal_sliders() & theirs {
+            if (attacks::bishop_lines(from) & squares).any() {
+                squares &= !attacks::bishop(from, occupied);
+            }
+        }
+        for from in self.straight_sliders() & theirs {
+            if (attacks::rook_lines(from) & squares).any() {
+                squares &= !attacks::rook(from, occupied);
+            }
+        }
+        squares
+    }
+
+    /// Whether the side to move can use this right now, given that it is not in check.
     #[inline(always)]
     pub(super) fn can_castle(&self, castle: Castle) -> bool {
-        if self.in_check() || (castle.room() & self.occupied()).any() {
+        if (castle.room() & self.occupied()).any() {
             return false;
         }
         // In Chess960 the rook may be all that shields the king's last square, so lift it too.
-        let occupied = self.occupied() ^ castle.squares();
-        for square in castle.king_path() {
-            if self.is_attacked(square, !self.side_to_move, occupied) {
-                return false;
-            }
-        }
-        true
+        self.unattacked(castle.king_path(), self.occupied() ^ castle.squares())
+            == castle.king_path()
     }
 
     /// The pawns that can legally capture onto `square`. Two pawns leave their squares at once,
     /// which pins do not foresee, so this looks at the board as it would be afterwards.
     #[inline(always)]
-    pub(super) fn en_passant_capturers(&self, square: Square) -> Bitboard {
+    pub(crate) fn en_passant_capturers(&self, square: Square) -> Bitboard {
         let us = self.side_to_move;
         let victim = square.offset(-us.forward());
         let mut capturers = attacks::pawn(!us, square) & self.pieces(us, PieceKind::Pawn);
@@ -120,8 +152,10 @@ impl Position {
         capturers
     }
 
+    /// Worked out when moves are wanted rather than when one is made, since many positions in a
+    /// search never get that far.
     #[inline(always)]
-    pub(super) fn find_checks_and_pins(&mut self) {
+    pub(super) fn constraints(&self) -> Constraints {
         let us = self.side_to_move;
         let (king, theirs) = (self.king(us), self.by_color(!us));
         let leapers = attacks::pawn(us, king) & self.by_kind(PieceKind::Pawn)
@@ -129,15 +163,20 @@ impl Position {
         let sliders = attacks::bishop_lines(king) & self.diagonal_sliders()
             | attacks::rook_lines(king) & self.straight_sliders();
 
-        let (mut checkers, mut pinned) = (leapers & theirs, Bitboard::EMPTY);
+        // A move must answer every check, and no square does that for two.
+        let (mut answers, mut pinned) = (Bitboard::ALL, Bitboard::EMPTY);
+        for leaper in leapers & theirs {
+            answers &= Bitboard::of(leaper);
+        }
         for slider in sliders & theirs {
-            let shield = attacks::between(king, slider) & self.occupied();
+            let between = attacks::between(king, slider);
+            let shield = between & self.occupied();
             if shield.is_empty() {
-                checkers |= Bitboard::of(slider);
+                answers &= between | Bitboard::of(slider);
             } else if !shield.several() {
                 pinned |= shield;
             }
         }
-        (self.checkers, self.pinned) = (checkers, pinned & !theirs);
+        Constraints { king, answers, pinned: pinned & !theirs }
     }
 }

@@ -37,8 +37,6 @@ use board::Board;
 pub struct Position {
     board: Board,
     key: u64,
-    checkers: Bitboard,
-    pinned: Bitboard,
     castling_rooks: Bitboard,
     side_to_move: Color,
     en_passant: Option<Square>,
@@ -104,19 +102,20 @@ impl Position {
     /// The pieces that give check to the side to move.
     #[inline(always)]
     pub fn checkers(&self) -> Bitboard {
-        self.checkers
+        let us = self.side_to_move;
+        self.attackers_of_side(self.king(us), !us, self.occupied())
     }
 
     /// Whether the side to move is in check.
     #[inline(always)]
     pub fn in_check(&self) -> bool {
-        self.checkers.any()
+        self.checkers().any()
     }
 
     /// The pieces of the side to move that alone stand between their king and an enemy slider.
     #[inline(always)]
     pub fn pinned(&self) -> Bitboard {
-        self.pinned
+        self.constraints().pinned
     }
 
     /// The rooks of both colours that still have the right to castle.

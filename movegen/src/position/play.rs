@@ -49,16 +49,67 @@ impl Position {
     #[must_use]
     pub fn play_unchecked(&self, mv: Move) -> Self {
         let mut next = *self;
-        self.apply(mv, &mut next);
+        next.advance(mv);
         next
     }
 
-    /// Like [`play_unchecked`](Self::play_unchecked), but builds the result where it is wanted.
-    #[doc(hidden)]
+    /// [`play_unchecked`](Self::play_unchecked) into a place of the caller's, which is about twice
+    /// as fast, because the result is not copied again.
+    ///
+    /// # Panics
+    ///
+    /// As for `play_unchecked`.
     #[inline(always)]
     pub fn play_into(&self, mv: Move, next: &mut Self) {
-        *next = *self;
-        self.apply(mv, next);
+        // Field by field, since the whole is just too large to be copied without calling `memcpy`.
+        let Self {
+            board,
+            key,
+            castling_rooks,
+            side_to_move,
+            en_passant,
+            halfmove_clock,
+            fullmove_number,
+        } = next;
+        *board = self.board;
+        (*key, *castling_rooks, *en_passant) = (self.key, self.castling_rooks, self.en_passant);
+        *side_to_move = self.side_to_move;
+        (*halfmove_clock, *fullmove_number) = (self.halfmove_clock, self.fullmove_number);
+        next.advance(mv);
+    }
+
+    #[inline(always)]
+    fn advance(&mut self, mv: Move) {
+        debug_assert!(self.is_legal(mv), "{mv} is not legal");
+        let (us, from, to) = (self.side_to_move, mv.from(), mv.to());
+        let piece = self.moved(mv);
+        let moves_king = piece.kind() == PieceKind::King;
+        let disturbed = if moves_king { self.by_color(us) } else { Bitboard::of(from) };
+        let lost = self.castling_rooks & (disturbed | Bitboard::of(to));
+        if lost.any() {
+            self.castling_rooks ^= lost;
+            self.key ^= zobrist::castling(lost);
+        }
+
+        self.halfmove_clock = self.halfmove_clock.saturating_add(1);
+        if mv.is_plain() {
+            if let Some(victim) = self.piece_at(to) {
+                self.take((victim, to));
+                self.halfmove_clock = 0;
+            }
+            self.board.shift(piece, from, to);
+            self.key ^= zobrist::piece(piece, from) ^ zobrist::piece(piece, to);
+        } else {
+            self.rearrange(self.change(mv));
+        }
+
+        self.change_turn();
+        if piece.kind() == PieceKind::Pawn {
+            self.halfmove_clock = 0;
+            if from.index() ^ to.index() == 16 {
+                self.offer_en_passant(from.offset(us.forward()));
+            }
+        }
     }
 
     /// The position after passing the turn, as null-move pruning does. `None` when in check.
@@ -67,9 +118,8 @@ impl Position {
         if self.in_check() {
             return None;
         }
-        let mut next = *self;
+        let mut next = Self { halfmove_clock: self.halfmove_clock.saturating_add(1), ..*self };
         next.change_turn();
-        next.find_checks_and_pins();
         Some(next)
     }
 
@@ -111,46 +161,10 @@ impl Position {
         self.piece_at(mv.from()).expect("a legal move starts from a piece")
     }
 
-    /// Turns `next`, a copy of this position, into the position after the move.
-    #[inline(always)]
-    fn apply(&self, mv: Move, next: &mut Self) {
-        debug_assert!(self.is_legal(mv), "{mv} is not legal");
-        let (us, from, to) = (self.side_to_move, mv.from(), mv.to());
-        let piece = self.moved(mv);
-        next.change_turn();
-
-        if mv.is_plain() {
-            if let Some(victim) = self.piece_at(to) {
-                next.take((victim, to));
-                next.halfmove_clock = 0;
-            }
-            next.board.shift(piece, from, to);
-            next.key ^= zobrist::piece(piece, from) ^ zobrist::piece(piece, to);
-        } else {
-            next.rearrange(self.change(mv));
-        }
-
-        if piece.kind() == PieceKind::Pawn {
-            next.halfmove_clock = 0;
-            if from.index() ^ to.index() == 16 {
-                next.offer_en_passant(from.offset(us.forward()));
-            }
-        }
-        if self.castling_rooks.any() {
-            let moves_king = piece.kind() == PieceKind::King;
-            let disturbed = if moves_king { self.by_color(us) } else { Bitboard::of(from) };
-            let lost = self.castling_rooks & (disturbed | Bitboard::of(to));
-            next.castling_rooks ^= lost;
-            next.key ^= zobrist::castling(lost);
-        }
-        next.find_checks_and_pins();
-    }
-
     #[inline(always)]
     fn change_turn(&mut self) {
         let black_moved = u32::from(self.side_to_move == Color::Black);
         self.fullmove_number = self.fullmove_number.saturating_add(black_moved);
-        self.halfmove_clock = self.halfmove_clock.saturating_add(1);
         self.side_to_move = !self.side_to_move;
         self.key ^= zobrist::BLACK_TO_MOVE ^ zobrist::en_passant(self.en_passant.take());
     }

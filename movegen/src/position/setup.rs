@@ -54,8 +54,6 @@ impl Setup {
         let mut position = Position {
             board: self.board,
             key: 0,
-            checkers: Bitboard::EMPTY,
-            pinned: Bitboard::EMPTY,
             castling_rooks: Bitboard::EMPTY,
             side_to_move: self.side_to_move,
             en_passant: None,
@@ -69,7 +67,6 @@ impl Setup {
         position.en_passant = self.en_passant.filter(|&square| {
             position.follows_double_step(square) && position.en_passant_capturers(square).any()
         });
-        position.find_checks_and_pins();
         position.key = position.key_from_scratch();
         Ok(position)
     }
@@ -108,6 +105,12 @@ impl Position {
         Self { halfmove_clock, ..self }
     }
 
+    /// The same position with the move counters of a new game.
+    #[doc(hidden)]
+    pub fn without_counters(self) -> Self {
+        Self { halfmove_clock: 0, fullmove_number: 1, ..self }
+    }
+
     /// The same position without the piece on a square, if that can be played.
     #[doc(hidden)]
     pub fn without(&self, square: Square) -> Option<Self> {
@@ -138,14 +141,12 @@ impl Position {
         Ok(())
     }
 
-    /// Grants the right if the rook and its king could be where a game began.
+    /// Grants the right if the rook and its king stand on their back rank, one rook to a wing.
     fn grant_castling(&mut self, rook: Square) {
         let color = if rook.rank() == 0 { Color::White } else { Color::Black };
         let castle = Castle { king: self.king(color), rook };
         if self.piece_at(rook) == Some(Piece::new(color, PieceKind::Rook))
             && castle.king.rank() == rook.rank()
-            // A king starts between its rooks, so never in a corner.
-            && (1..7).contains(&castle.king.file())
             && self.castling_rook(color, castle.wing()).is_none()
         {
             self.castling_rooks |= Bitboard::of(rook);

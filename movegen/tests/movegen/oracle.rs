@@ -51,8 +51,8 @@ proptest! {
 
     #[test]
     fn what_is_written_reads_back(position in positions()) {
+        prop_assert_eq!(Position::from_fen(&position.to_string())?, position);
         for variant in [Variant::Standard, Variant::Chess960] {
-            prop_assert_eq!(Position::from_fen(&position.to_string(), variant)?, position);
             for mv in position.legal_moves() {
                 prop_assert_eq!(position.parse_uci(&mv.uci(variant).to_string())?, mv);
                 prop_assert_eq!(position.parse_san(&position.san(mv)?)?, mv);

@@ -1,8 +1,11 @@
 //! Perft, against published counts and against itself.
 
+use cinto_movegen::cpu::InstructionSet;
 use cinto_movegen::perft;
+use proptest::prelude::*;
 
 use crate::position;
+use crate::random::{config, positions};
 
 #[test]
 fn the_well_known_counts() {
@@ -16,5 +19,44 @@ fn the_well_known_counts() {
         ("3Q4/1Q4Q1/4Q3/2Q4R/Q4Q2/3Q4/1Q4Rp/1K1BBNNk w - -", 1, 218),
     ] {
         assert_eq!(perft::count(&position(fen), depth), nodes, "{fen}");
+    }
+}
+
+#[test]
+fn the_published_statistics() {
+    let kiwipete = "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq -";
+    for (position, depth, row) in [
+        (Default::default(), 5, [4_865_609, 82_719, 258, 0, 0, 27_351, 6, 0, 347]),
+        (position(kiwipete), 4, [4_085_603, 757_163, 1929, 128_013, 15_172, 25_523, 42, 6, 43]),
+    ] {
+        let found = perft::stats(&position, depth);
+        let moves =
+            [found.nodes, found.captures, found.en_passant, found.castles, found.promotions];
+        let checks = [found.checks, found.discovered_checks, found.double_checks, found.checkmates];
+        assert_eq!([&moves[..], &checks].concat(), row);
+    }
+}
+
+#[test]
+fn fifteen_knights_or_queens_do_not_overflow_a_tally() {
+    for fen in [
+        "k7/pp6/8/8/1NNNNN2/1NNNNN2/1NNNNN2/7K b - -",
+        "knq5/ppQ4Q/2Q2Q2/Q6Q/3Q4/1Q4Q1/Q3Q2Q/2Q2Q1K b - -",
+    ] {
+        assert_eq!(perft::count(&position(fen), 4), perft::count_plain(&position(fen), 4));
+    }
+}
+
+proptest! {
+    #![proptest_config(config(3000))]
+
+    #[test]
+    fn the_fast_count_matches_the_plain_one_on_every_instruction_set(position in positions()) {
+        for depth in 0..=3 {
+            let expected = perft::count_plain(&position, depth);
+            for set in InstructionSet::available() {
+                prop_assert_eq!(perft::count_with(set, &position, depth), expected, "{:?}", set);
+            }
+        }
     }
 }

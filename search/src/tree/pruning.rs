@@ -58,7 +58,8 @@ impl<C: Kernels> Searcher<'_, C> {
         while let Some(mv) = picker.next(position, self.histories, None)
             && !picker.is_at_losing_moves()
         {
-            let child = &self.descend(position, ply, mv);
+            let child = &mut { *position };
+            self.descend(position, ply, mv, child);
             let mut value = -self.quiesce::<false>(child, -window, ply + 1)?;
             if value >= bar && depth > 0 {
                 value = -self.search::<false>(

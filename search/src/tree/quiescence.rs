@@ -65,7 +65,7 @@ impl<C: Kernels> Searcher<'_, C> {
     ) -> Result<Best, Aborted> {
         let Node { position, mut window, ply, .. } = *node;
         window.alpha = window.alpha.max(best.value);
-        let evasions = position.in_check().then(|| self.context(position, ply));
+        let evasions = node.assessment.is_none().then(|| self.context(position, ply));
         let mut picker =
             Picker::new(node.table_move(), Threshold::Fixed(-quiescence_exchange_margin()));
         let mut searched = 0;
@@ -85,7 +85,8 @@ impl<C: Kernels> Searcher<'_, C> {
             }
 
             searched += 1;
-            let child = &self.descend(position, ply, mv);
+            let child = &mut { *position };
+            self.descend(position, ply, mv, child);
             let value = -self.quiesce::<PV>(child, -window, ply + 1)?;
             self.ascend();
 

@@ -161,7 +161,8 @@ impl<C: Kernels> Searcher<'_, C> {
         mut depth: Depth,
         best: Value,
     ) -> Searched {
-        let child = &self.descend(node.position, node.ply, candidate.mv);
+        let child = &mut { *node.position };
+        self.descend(node.position, node.ply, candidate.mv, child);
         self.frames[node.ply].played_quiet = candidate.quiet;
         let (ply, test) = (node.ply + 1, -Window::passing(window.alpha));
         let mut value = Value::INFINITE;

@@ -115,10 +115,16 @@ impl<'a, C: Kernels> Searcher<'a, C> {
         if self.nodes >= self.next_poll { self.poll() } else { Ok(()) }
     }
 
-    /// Steps down to the position after a move.
+    /// Steps down to the position after a move, which is written to `child`.
     #[inline(always)]
-    pub(super) fn descend(&mut self, position: &Position, ply: Ply, mv: Move) -> Position {
-        let child = position.play_unchecked(mv);
+    pub(super) fn descend(
+        &mut self,
+        position: &Position,
+        ply: Ply,
+        mv: Move,
+        child: &mut Position,
+    ) {
+        position.play_into(mv, child);
         self.table.prefetch(child.key());
         self.nodes += 1;
         self.evaluator.push(position.change(mv));
@@ -128,7 +134,6 @@ impl<'a, C: Kernels> Searcher<'a, C> {
         self.frames[ply].played_quiet = None;
         self.frames[ply + 1].reversible_plies =
             if child.halfmove_clock() == 0 { 0 } else { self.frames[ply].reversible_plies + 1 };
-        child
     }
 
     /// Steps back up. An aborted search never does, as its state is thrown away.
