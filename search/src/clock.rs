@@ -29,10 +29,12 @@ impl Budget {
         let moves_to_go = clock.moves_to_go.filter(|&moves| moves > 0).unwrap_or(u32::MAX);
         let horizon = moves_to_go.min(time_horizon() as u32);
 
-        // This move's increment comes only after it. Setting aside the overhead of every move to
-        // the horizon leaves a reserve that sudden death can live on.
+        // This move's increment comes only after it. The overhead is set aside for every move to
+        // the horizon, and for some more, so that one stall on a busy machine does not lose the game.
         let income = remaining + increment * (horizon - 1);
-        let spendable = income.saturating_sub(overhead * horizon).max(remaining / 16);
+        let spendable = income
+            .saturating_sub(overhead * (horizon + time_reserve_moves() as u32))
+            .max(remaining / 16);
         let share = spendable / horizon;
         let most = remaining.saturating_sub(overhead).mul_f64(fraction(time_most_percent()));
         Self {

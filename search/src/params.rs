@@ -164,6 +164,7 @@ parameters! {
     order_threat_weight = 24, 0..=60, 3;
 
     time_horizon = 22, 12..=40, 1;
+    time_reserve_moves = 12, 0..=30, 2;
     time_soft_percent = 72, 40..=120, 4;
     time_hard_percent = 450, 200..=800, 30;
     time_most_percent = 70, 40..=85, 3;
