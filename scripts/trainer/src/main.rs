@@ -17,7 +17,7 @@ type Rng = rand::rngs::Xoshiro256PlusPlus;
 #[derive(Parser)]
 #[command(version)]
 enum Command {
-    /// Plays games with a UCI teacher and stores the positions that it labels
+    /// Plays games, with a UCI teacher or by itself, and stores labelled positions
     Generate(generate::Arguments),
     /// Trains an evaluation network on labelled positions, validates it and writes it
     Train(train::Arguments),

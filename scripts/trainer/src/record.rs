@@ -6,6 +6,9 @@ use cinto_movegen::{Color, Piece, PieceKind, Placed, Position, Square};
 /// Seen from the side to move, which is stored as White.
 pub type Record = ChessBoard;
 
+/// Higher scores, in centipawns, say only that the game is over.
+pub const MAX_SCORE: i32 = 3000;
+
 /// A position and its score in centipawns, for the side to move.
 #[derive(Clone, Copy)]
 pub struct Label {

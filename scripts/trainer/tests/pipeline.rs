@@ -44,6 +44,19 @@ fn what_is_missing_is_named() {
 }
 
 #[test]
+fn a_network_learns_from_self_play() {
+    let folder = tempfile::tempdir().unwrap();
+    succeed(folder.path(), "generate data --self-play 200 --games 90 --shard-games 15");
+    let loss = |samples: &str| -> f64 {
+        let settings = "--width 128 --king-buckets 1 --batch-size 500 --result-percent 25";
+        let log =
+            succeed(folder.path(), &format!("train data -o net {settings} --samples {samples}"));
+        log.split_whitespace().last().unwrap().parse().unwrap()
+    };
+    assert!(loss("0.2") < 0.8 * loss("0.0001"));
+}
+
+#[test]
 #[ignore = "needs stockfish on PATH"]
 fn a_run_that_is_killed_goes_on_to_the_same_result() {
     let folder = tempfile::tempdir().unwrap();

@@ -11,7 +11,7 @@ use rand::prelude::*;
 use super::openings::Openings;
 use super::teacher::{Line, Teacher};
 use super::{Arguments, Rng, Settings, candidates};
-use crate::record::{Label, Record};
+use crate::record::{Label, MAX_SCORE, Record};
 
 /// Games are cut short, since many different ones teach more than a few long endings.
 const LENGTH_IN_PLIES: Range<usize> = 12..84;
@@ -20,7 +20,6 @@ const MAX_SHUFFLING: u32 = 24;
 /// A game is given up after a few plies beyond this score, in centipawns.
 const DECIDED: i32 = 1000;
 const DECIDED_PLIES: u32 = 6;
-const MAX_LABEL: i32 = 3000;
 /// Moves within about this many centipawns of the best are played too.
 const VARIETY: i32 = 12;
 
@@ -86,7 +85,7 @@ impl Lesson {
 
     fn note(&mut self, lines: &[Line]) {
         let mover = self.game.position().side_to_move();
-        for line in lines.iter().filter(|line| line.score.abs() <= MAX_LABEL && is_quiet(&line.end))
+        for line in lines.iter().filter(|line| line.score.abs() <= MAX_SCORE && is_quiet(&line.end))
         {
             let score = if line.end.side_to_move() == mover { line.score } else { -line.score };
             self.labels.push(Label { position: line.end, score: score as i16 });

@@ -3,6 +3,7 @@
 mod candidates;
 mod lesson;
 mod openings;
+mod self_play;
 mod teacher;
 
 use std::num::NonZeroUsize;
@@ -12,11 +13,14 @@ use std::thread;
 use std::time::Instant;
 
 use anyhow::Result;
+use cinto_movegen::Variant;
+use cinto_search::Engine;
 use rand::SeedableRng;
 use serde::Serialize;
 
 use crate::dataset::Dataset;
 use crate::progress::Progress;
+use crate::record::Record;
 use crate::{Rng, pgn};
 use openings::Openings;
 use teacher::Teacher;
@@ -34,7 +38,7 @@ pub struct Arguments {
     /// A PGN file, from whose positions some of the games start
     #[arg(long)]
     openings: Option<PathBuf>,
-    /// Teacher processes [default: one a core]
+    /// Teacher processes or engines [default: one a core]
     #[arg(long)]
     threads: Option<NonZeroUsize>,
     /// Searches sent ahead to each teacher. Use 1 if it does not queue commands during a search
@@ -59,6 +63,10 @@ struct Settings {
     /// Let the teacher find the best lines, instead of naming plausible first moves for it
     #[arg(long)]
     best_lines: bool,
+    /// Use no teacher: Cinto plays itself with this many nodes a move, and labels its own games
+    #[arg(long, value_name = "NODES", conflicts_with_all = ["teacher", "pipeline", "depth", "lines", "best_lines"])]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    self_play: Option<u64>,
     /// Games in each file of the data set
     #[arg(long, default_value_t = 1000, value_parser = clap::value_parser!(u64).range(1..))]
     shard_games: u64,
@@ -72,16 +80,57 @@ struct Recipe<'a> {
     settings: &'a Settings,
 }
 
+/// What plays and labels one thread's games.
+enum Source {
+    Teacher(Teacher),
+    SelfPlay { engine: Engine, nodes: u64 },
+}
+
+impl Source {
+    fn start(arguments: &Arguments) -> Result<Self> {
+        Ok(match arguments.settings.self_play {
+            Some(nodes) => Self::SelfPlay { engine: Engine::new()?, nodes },
+            None => Self::Teacher(Teacher::start(&arguments.teacher, arguments.settings.lines)?),
+        })
+    }
+
+    /// Its name, and the notation that it knows.
+    fn identity(&self) -> (&str, Variant) {
+        match self {
+            Self::Teacher(teacher) => (teacher.name(), teacher.variant()),
+            Self::SelfPlay { .. } => {
+                (concat!("Cinto ", env!("CARGO_PKG_VERSION")), Variant::Chess960)
+            }
+        }
+    }
+
+    fn make_shard(
+        &mut self,
+        number: u64,
+        openings: &Openings,
+        arguments: &Arguments,
+    ) -> Result<Vec<Record>> {
+        let settings = &arguments.settings;
+        let rng = &mut Rng::seed_from_u64(u64::from(settings.seed) << 32 | number);
+        match self {
+            Self::Teacher(teacher) => lesson::teach(teacher, openings, arguments, rng),
+            Self::SelfPlay { engine, nodes } => {
+                self_play::play(engine, openings, settings.shard_games, *nodes, rng)
+            }
+        }
+    }
+}
+
 pub fn run(arguments: &Arguments) -> Result<()> {
     let settings = &arguments.settings;
     let threads = arguments.threads.map_or_else(thread::available_parallelism, Ok)?;
-    let teachers = (0..threads.get())
-        .map(|_| Teacher::start(&arguments.teacher, settings.lines))
-        .collect::<Result<Vec<_>>>()?;
+    let sources =
+        (0..threads.get()).map(|_| Source::start(arguments)).collect::<Result<Vec<_>>>()?;
+    let (teacher, variant) = sources[0].identity();
     let games = arguments.openings.as_deref().map(pgn::read_games).transpose()?.unwrap_or_default();
-    let recipe = Recipe { teacher: teachers[0].name(), opening_games: games.len(), settings };
+    let recipe = Recipe { teacher, opening_games: games.len(), settings };
     let dataset = Dataset::open_or_create(&arguments.folder, &recipe)?;
-    let openings = Openings::new(games, teachers[0].variant());
+    let openings = Openings::new(games, variant);
 
     let shard_count = arguments.games.div_ceil(settings.shard_games);
     let missing: Vec<u64> = (0..shard_count).filter(|&shard| !dataset.has_shard(shard)).collect();
@@ -90,11 +139,10 @@ pub fn run(arguments: &Arguments) -> Result<()> {
 
     let queue = Mutex::new(missing.into_iter());
     let next_shard = || queue.lock().expect("taking a number cannot panic").next();
-    let work = |mut teacher: Teacher| -> Result<()> {
+    let work = |mut source: Source| -> Result<()> {
         while let Some(shard) = next_shard() {
             let started = Instant::now();
-            let mut rng = Rng::seed_from_u64(u64::from(settings.seed) << 32 | shard);
-            let records = lesson::teach(&mut teacher, &openings, arguments, &mut rng)?;
+            let records = source.make_shard(shard, &openings, arguments)?;
             dataset.write_shard(shard, &records)?;
             let rate = records.len() as f64 / started.elapsed().as_secs_f64();
             progress.advance(1);
@@ -105,7 +153,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     };
     thread::scope(|scope| {
         let workers: Vec<_> =
-            teachers.into_iter().map(|teacher| scope.spawn(|| work(teacher))).collect();
+            sources.into_iter().map(|source| scope.spawn(|| work(source))).collect();
         workers.into_iter().try_for_each(|worker| worker.join().expect("a worker panicked"))
     })
 }

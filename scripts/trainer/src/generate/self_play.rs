@@ -1,0 +1,64 @@
+//! Games that Cinto plays against itself, labelling each quiet position with its own score.
+//!
+//! This is far slower than learning from a teacher, but is not capped by what a teacher knows.
+
+use anyhow::Result;
+use cinto_movegen::{Color, Game, Position};
+use cinto_search::{Engine, Limits, Score};
+
+use super::Rng;
+use super::openings::Openings;
+use crate::record::{Label, MAX_SCORE, Record};
+
+/// A game is given up after this many plies in a row beyond this score, in centipawns.
+const DECIDED_PLIES: usize = 6;
+const DECIDED: i32 = 1000;
+
+/// Plays one shard's games.
+pub fn play(
+    engine: &mut Engine,
+    openings: &Openings,
+    games: u64,
+    nodes: u64,
+    rng: &mut Rng,
+) -> Result<Vec<Record>> {
+    let mut records = Vec::new();
+    for _ in 0..games {
+        let (labels, winner) = play_game(engine, openings.draw(rng), nodes)?;
+        records.extend(labels.into_iter().map(|label| label.into_record(winner)));
+    }
+    Ok(records)
+}
+
+fn play_game(
+    engine: &mut Engine,
+    start: Position,
+    nodes: u64,
+) -> Result<(Vec<Label>, Option<Color>)> {
+    engine.clear();
+    let mut game = Game::new(start.with_halfmove_clock(0));
+    let mut labels = Vec::new();
+    // For each ply, the side that is far ahead.
+    let mut leaders = Vec::new();
+    while game.outcome().is_none() {
+        let position = *game.position();
+        let analysis = engine.search(&game, Limits::nodes(nodes));
+        let Some(best) = analysis.best_move() else { break };
+        let score = match analysis.lines[0].score {
+            Score::Centipawns(centipawns) => centipawns,
+            Score::Mate(moves) => moves.signum() * i32::MAX,
+        };
+        // The network is not meant to see what a capture or a check brings about.
+        if score.abs() <= MAX_SCORE && !position.in_check() && !position.is_noisy(best) {
+            labels.push(Label { position, score: score as i16 });
+        }
+
+        let ahead = if score > 0 { position.side_to_move() } else { !position.side_to_move() };
+        leaders.push((score.abs() > DECIDED).then_some(ahead));
+        if leaders.ends_with(&[Some(ahead); DECIDED_PLIES]) {
+            return Ok((labels, Some(ahead)));
+        }
+        game.play(best)?;
+    }
+    Ok((labels, game.outcome().and_then(|outcome| outcome.winner())))
+}
