@@ -1,0 +1,60 @@
+#!/usr/bin/env python3
+"""Checks every mate that an engine claims on a suite whose lines end in `bm #N;`."""
+
+import argparse
+import re
+import sys
+from collections import Counter
+from pathlib import Path
+
+import chess
+import chess.engine
+
+
+def judge(board: chess.Board, info: chess.engine.InfoDict, record: int) -> str:
+    claimed = info["score"].relative.mate()
+    if claimed is None:
+        return "not found"
+    if (claimed > 0) != (record > 0):
+        return "WRONG SIGN"
+    end = board.copy()
+    for move in info.get("pv", []):
+        end.push(move)
+    plies = 2 * claimed - 1 if claimed > 0 else -2 * claimed
+    if not end.is_checkmate() or len(end.move_stack) != plies:
+        return "INCOMPLETE LINE"
+    if abs(claimed) < abs(record):
+        return "SHORTER THAN THE RECORD"
+    return "shortest" if claimed == record else "longer"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("suite", type=Path)
+    parser.add_argument("--engine", default="target/release/cinto")
+    parser.add_argument("--nodes", type=int, default=100_000)
+    arguments = parser.parse_args()
+
+    verdicts: Counter[str] = Counter()
+    faults = 0
+    with chess.engine.SimpleEngine.popen_uci(arguments.engine) as engine:
+        for number, line in enumerate(arguments.suite.read_text("utf-8-sig").splitlines(), 1):
+            if not line.strip():
+                continue
+            case = re.match(r"(.*)\sbm\s+#(-?\d+)", line, re.IGNORECASE)
+            if not case:
+                parser.error(f"line {number} has no 'bm #N'")
+            board = chess.Board(case[1])
+            limit = chess.engine.Limit(nodes=arguments.nodes)
+            with engine.analysis(board, limit, game=number) as analysis:
+                found = [judge(board, info, int(case[2])) for info in analysis if "score" in info]
+            verdicts[found[-1]] += 1
+            for fault in filter(str.isupper, set(found)):
+                faults += 1
+                print(f"line {number}: {fault}: {line}")
+    print(", ".join(f"{count} {verdict}" for verdict, count in verdicts.most_common()))
+    sys.exit(faults > 0)
+
+
+if __name__ == "__main__":
+    main()
