@@ -22,6 +22,7 @@ fn perft(board: &Board, depth: u32) -> u64 {
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let arguments: Vec<String> = std::env::args().collect();
     let [_, fen, depth] = &arguments[..] else { return Err("usage: cozy_perft FEN DEPTH".into()) };
-    println!("{}", perft(&fen.parse()?, depth.parse()?));
+    let board = fen.parse().map_err(|error| format!("bad FEN: {error}"))?;
+    println!("{}", perft(&board, depth.parse()?));
     Ok(())
 }

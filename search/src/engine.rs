@@ -3,6 +3,7 @@
 use std::io;
 use std::sync::Arc;
 use std::sync::mpsc::Receiver;
+use std::thread::available_parallelism;
 use std::time::Duration;
 
 use cinto_movegen::{Game, Position};
@@ -58,6 +59,7 @@ impl Engine {
             network: Network::default(),
             tablebases: Tablebases::default(),
             settings: Settings::default(),
+            is_crowded: false,
         };
         let mut pool = Pool::default();
         pool.resize(1)?;
@@ -93,7 +95,10 @@ impl Engine {
     pub fn set_threads(&mut self, threads: usize) -> Result<(), ResourceError> {
         self.stop();
         ensure_room(threads.saturating_mul(BYTES_PER_THREAD), self.pool.size() * BYTES_PER_THREAD)?;
-        Ok(self.pool.resize(threads.max(1))?)
+        self.pool.resize(threads.max(1))?;
+        self.equipment.is_crowded =
+            available_parallelism().is_ok_and(|cores| threads > cores.get());
+        Ok(())
     }
 
     /// Evaluates with another network from now on, and forgets what the old one found.

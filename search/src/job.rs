@@ -40,6 +40,8 @@ pub struct Equipment {
     pub network: Network,
     pub tablebases: Tablebases,
     pub settings: Settings,
+    /// Whether there are more search threads than cores.
+    pub is_crowded: bool,
 }
 
 pub struct Job {

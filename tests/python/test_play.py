@@ -86,10 +86,11 @@ def test_chess960_games_with_castling(engine):
         assert castled
 
 
-def test_a_game_through_the_polyglot_adapter(binary, program, engine, tmp_path):
+def test_a_game_through_the_polyglot_adapter(binary, program, engine, tmp_path, caplog):
     command = [program("polyglot"), "-noini", "-ec", binary]
     board = chess.Board()
     with chess.engine.SimpleEngine.popen_xboard(command, timeout=60, cwd=tmp_path) as adapted:
+        caplog.clear()  # Polyglot offers a feature of its own that python-chess rejects.
         players = {
             chess.WHITE: (adapted, Limit(time=1, depth=8)),
             chess.BLACK: (engine, Limit(depth=1)),

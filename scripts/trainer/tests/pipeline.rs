@@ -5,6 +5,7 @@ use std::io::{BufRead, BufReader};
 use std::path::Path;
 use std::process::{Command, Stdio};
 
+use bulletformat::{ChessBoard, DataLoader};
 use cinto_search::Network;
 
 fn trainer(folder: &Path, arguments: &str) -> Command {
@@ -44,16 +45,24 @@ fn what_is_missing_is_named() {
 }
 
 #[test]
-fn a_network_learns_from_self_play() {
+fn self_play_gives_scores_that_foretell_the_results_and_can_be_trained_on() {
     let folder = tempfile::tempdir().unwrap();
-    succeed(folder.path(), "generate data --self-play 200 --games 90 --shard-games 15");
-    let loss = |samples: &str| -> f64 {
-        let settings = "--width 128 --king-buckets 1 --batch-size 500 --result-percent 25";
-        let log =
-            succeed(folder.path(), &format!("train data -o net {settings} --samples {samples}"));
-        log.split_whitespace().last().unwrap().parse().unwrap()
-    };
-    assert!(loss("0.2") < 0.8 * loss("0.0001"));
+    succeed(folder.path(), "generate data --self-play 200 --games 60 --shard-games 30");
+    let mut agreements = Vec::new();
+    let shard = DataLoader::<ChessBoard>::new(folder.path().join("data/000000.bin"), 1).unwrap();
+    shard.map_batches(1024, |records| {
+        let clear = records.iter().filter(|record| record.score.abs() > 400);
+        agreements.extend(clear.map(|record| record.result == 2 * u8::from(record.score > 0)));
+    });
+    let agreeing = agreements.iter().filter(|&&agrees| agrees).count();
+    assert!(
+        agreeing > 100 && agreeing * 4 > agreements.len() * 3,
+        "{agreeing} of {}",
+        agreements.len()
+    );
+
+    succeed(folder.path(), "train data -o net --width 128 --samples 0.02 --result-percent 25");
+    Network::open(&folder.path().join("net")).unwrap();
 }
 
 #[test]

@@ -100,6 +100,10 @@ impl<'a, C: Kernels> Searcher<'a, C> {
     #[cold]
     pub fn poll(&mut self) -> Result<(), Aborted> {
         self.publish_nodes();
+        if self.job.equipment.is_crowded {
+            // Otherwise the thread that would pass on `stop` waits behind whole time slices.
+            std::thread::yield_now();
+        }
         let left = self.job.nodes_left();
         self.next_poll = self.nodes + left.min(POLL_INTERVAL);
         if left == 0 { Err(Aborted) } else { Ok(()) }
