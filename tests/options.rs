@@ -102,3 +102,24 @@ fn the_log_has_both_directions_with_times_and_keeps_what_was_there() {
     assert!(texts.contains(&"> go depth 1") && texts.contains(&"< bestmove a1a8"), "{log}");
     assert!(!log.contains("uciok"));
 }
+
+#[test]
+fn the_manual_lists_the_options_as_uci_declares_them() {
+    let manual = include_str!("../docs/commands.md");
+    let table = manual.split("\n## Options").nth(1).unwrap().split("## Commands").next().unwrap();
+    let declaration = |row: &str| {
+        let cells: Vec<&str> = row.split('|').map(|cell| cell.trim().trim_matches('`')).collect();
+        let details = match (cells[2], cells[4].split_once(" to ")) {
+            ("button", _) => String::new(),
+            ("string", _) => " default <empty>".to_owned(),
+            (_, Some((min, max))) => format!(" default {} min {min} max {max}", cells[3]),
+            (_, None) => format!(" default {}", cells[3]),
+        };
+        format!("option name {} type {}{details}", cells[1], cells[2])
+    };
+    let is_built = |row: &&str| cfg!(feature = "syzygy") || !row.starts_with("| `Syzygy");
+    let rows = table.lines().filter(|row| row.starts_with("| `")).filter(is_built);
+    let mut declared = run_script("uci");
+    declared.retain(|line| line.starts_with("option"));
+    assert_eq!(rows.map(declaration).collect::<Vec<_>>(), declared);
+}
