@@ -1,8 +1,8 @@
 //! Sharing a count among threads, and stopping it.
 
 use std::num::NonZeroUsize;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, mpsc};
 use std::thread::available_parallelism;
 
 use anyhow::{Result, ensure};
@@ -48,17 +48,23 @@ impl Counter {
         mut report: impl FnMut(Move, u128),
     ) -> Result<Option<u128>> {
         let Some(below) = depth.checked_sub(1) else { return Ok(Some(1)) };
-        let mut total: u128 = 0;
-        for mv in position.legal_moves() {
-            let child = position.play_unchecked(mv);
-            let Some(count) = self.pool.install(|| self.count(&child, below)) else {
-                return Ok(None);
+        self.pool.in_place_scope(|scope| {
+            // All are queued at once, so that no thread idles while a move's last piece is counted.
+            let start = |&mv: &Move| {
+                let (sender, count) = mpsc::channel();
+                let child = position.play_unchecked(mv);
+                scope.spawn(move |_| sender.send(self.count(&child, below)).unwrap_or_default());
+                (mv, count)
             };
-            total = total.saturating_add(count);
-            ensure!(total < u128::MAX, "the count at depth {depth} does not fit in 128 bits");
-            report(mv, count);
-        }
-        Ok(Some(total))
+            let mut total: u128 = 0;
+            for (mv, count) in position.legal_moves().iter().map(start).collect::<Vec<_>>() {
+                let Some(count) = count.recv()? else { return Ok(None) };
+                total = total.saturating_add(count);
+                ensure!(total < u128::MAX, "the count at depth {depth} does not fit in 128 bits");
+                report(mv, count);
+            }
+            Ok(Some(total))
+        })
     }
 
     pub fn stats(&self, position: &Position, depth: u32) -> Stats {
