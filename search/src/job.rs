@@ -23,9 +23,8 @@ const MATE_SEARCH_SLACK: u32 = 22;
 pub struct Tally(AtomicU64);
 
 impl Tally {
-    /// Returns the new total.
-    pub fn add(&self, amount: u64) -> u64 {
-        self.0.fetch_add(amount, Relaxed) + amount
+    pub fn add(&self, amount: u64) {
+        self.0.fetch_add(amount, Relaxed);
     }
 
     pub fn get(&self) -> u64 {

@@ -97,7 +97,7 @@ impl Evaluator {
 
     /// Computes both accumulators of the last step.
     #[inline(always)]
-    pub(crate) fn catch_up(&mut self, position: &Position) {
+    fn catch_up(&mut self, position: &Position) {
         for color in Color::ALL {
             let view = self.view(color, position.king(color));
             match self.last_ready_step(color, view) {

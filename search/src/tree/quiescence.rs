@@ -90,16 +90,8 @@ impl<C: Kernels> Searcher<'_, C> {
             let value = -self.quiesce::<PV>(child, -window, ply + 1)?;
             self.ascend();
 
-            best.value = best.value.max(value);
-            if value > window.alpha {
-                best.mv = Some(mv);
-                window.alpha = value;
-                if PV {
-                    self.adopt_line(ply, mv);
-                }
-                if value >= window.beta {
-                    break;
-                }
+            if self.record::<PV>(&mut best, &mut window, ply, mv, value) {
+                break;
             }
         }
         Ok(best)

@@ -3,7 +3,7 @@
 //! `PV` is true on the line that is expected to be played, where the window is open and the value
 //! must be exact. Everywhere else a null window only asks whether some value is reached.
 
-use cinto_movegen::{Position, enter};
+use cinto_movegen::{Move, Position, enter};
 
 use super::draws::mate_or_stalemate;
 use super::endgame::Known;
@@ -129,17 +129,9 @@ impl<C: Kernels> Searcher<'_, C> {
             // The table move comes first, and so takes the extension.
             let depth = node.depth - 1 + std::mem::take(&mut extension);
             let value = self.search_move::<PV>(node, candidate, window, depth, best.value)?;
-            best.value = best.value.max(value);
-            if value > window.alpha {
-                best.mv = Some(mv);
-                window.alpha = value;
-                if PV {
-                    self.adopt_line(ply, mv);
-                }
-                if value >= window.beta {
-                    self.learn_from_cutoff(node, &context, candidate, &tried);
-                    break;
-                }
+            if self.record::<PV>(&mut best, &mut window, ply, mv, value) {
+                self.learn_from_cutoff(node, &context, candidate, &tried);
+                break;
             }
             tried.add(candidate);
         }
@@ -148,6 +140,28 @@ impl<C: Kernels> Searcher<'_, C> {
             best.value = mate_or_stalemate(position, ply);
         }
         Ok(best)
+    }
+
+    /// Takes in a move's value, and says whether it cuts off.
+    #[inline(always)]
+    pub(super) fn record<const PV: bool>(
+        &mut self,
+        best: &mut Best,
+        window: &mut Window,
+        ply: Ply,
+        mv: Move,
+        value: Value,
+    ) -> bool {
+        best.value = best.value.max(value);
+        if value <= window.alpha {
+            return false;
+        }
+        best.mv = Some(mv);
+        window.alpha = value;
+        if PV {
+            self.adopt_line(ply, mv);
+        }
+        value >= window.beta
     }
 
     /// Searches one move. After the first, a move is expected to be worse, so it gets the cheapest
