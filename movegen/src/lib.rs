@@ -44,6 +44,6 @@ pub use square::{ParseSquareError, Square};
 pub use {
     castling::Castle,
     moves::MAX_MOVES,
-    notation::MovePattern,
+    notation::{MovePattern, epd},
     position::{Change, MoveSink, Placed, Stage},
 };

@@ -3,10 +3,10 @@
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, ensure};
-use cinto_movegen::Position;
+use cinto_movegen::{Position, epd};
 
 use super::counter::MAX_DEPTH;
-use crate::text::{quoted, words};
+use crate::text::quoted;
 
 pub struct Case {
     pub position: Position,
@@ -17,26 +17,16 @@ pub struct Case {
 /// Each line that is not blank or a comment, with its number.
 pub fn read(path: &Path) -> Result<Vec<(usize, Result<Case>)>> {
     let bytes = std::fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
-    let text = String::from_utf8_lossy(&bytes).replace("\r\n", "\n");
-    let lines = (1..).zip(text.split(['\n', '\r']));
-    let has_content =
-        |(_, line): &(usize, &str)| words(line).next().is_some_and(|word| !word.starts_with('#'));
     let cases: Vec<_> =
-        lines.filter(has_content).map(|(number, line)| (number, case(line))).collect();
+        epd::lines(&bytes).iter().map(|(number, line)| (*number, case(line))).collect();
     ensure!(!cases.is_empty(), "{} holds no position", path.display());
     Ok(cases)
 }
 
 fn case(line: &str) -> Result<Case> {
-    let mut parts = line.split(';').map(|part| words(part).collect::<Vec<_>>());
-    let mut fen = parts.next().unwrap_or_default();
-    // Strict EPD has no semicolon before its first operation.
-    let first = fen.iter().skip(4).position(|word| word.starts_with(char::is_alphabetic));
-    let first = first.map(|index| fen.split_off(4 + index));
-    let position = fen.join(" ").parse().context("bad FEN")?;
-
+    let (position, operations) = epd::record(line).context("bad FEN")?;
     let mut counts = Vec::new();
-    for operation in first.into_iter().chain(parts) {
+    for operation in operations {
         // Other operations, such as `id`, are none of our business.
         let depth = operation.first().and_then(|name| name.strip_prefix(['D', 'd']));
         if let Some(depth) = depth.filter(|depth| !depth.starts_with(char::is_alphabetic)) {

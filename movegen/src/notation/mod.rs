@@ -1,5 +1,6 @@
 //! Positions and moves as text.
 
+pub mod epd;
 mod fen;
 mod pattern;
 mod san;

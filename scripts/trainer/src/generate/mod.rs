@@ -3,6 +3,7 @@
 mod candidates;
 mod lesson;
 mod openings;
+mod player;
 mod self_play;
 mod teacher;
 
@@ -22,14 +23,14 @@ use crate::dataset::Dataset;
 use crate::progress::Progress;
 use crate::record::Record;
 use crate::{Rng, pgn};
-use openings::Openings;
+use openings::{Openings, read_book};
 use teacher::Teacher;
 
 #[derive(clap::Args)]
 pub struct Arguments {
     /// The data set's folder. Run the same command again to go on after an interruption
     folder: PathBuf,
-    /// The UCI engine that plays and labels
+    /// The UCI engine that labels the positions
     #[arg(long, default_value = "stockfish")]
     teacher: PathBuf,
     /// Stop when the folder holds this many games, rounded up to whole shards
@@ -38,6 +39,9 @@ pub struct Arguments {
     /// A PGN file, from whose positions some of the games start
     #[arg(long)]
     openings: Option<PathBuf>,
+    /// An EPD file, from whose positions some of the games start
+    #[arg(long)]
+    book: Option<PathBuf>,
     /// Teacher processes or engines [default: one a core]
     #[arg(long)]
     threads: Option<NonZeroUsize>,
@@ -60,11 +64,17 @@ struct Settings {
     /// Lines asked for in each position; the end of each is labelled
     #[arg(long, default_value_t = 10, value_parser = clap::value_parser!(u8).range(1..))]
     lines: u8,
+    /// The teacher is asked about one position in this many plies
+    #[arg(long, default_value_t = 4, value_parser = clap::value_parser!(u8).range(1..))]
+    stride: u8,
+    /// Games are cut short at a random length up to this
+    #[arg(long, default_value_t = 100, value_parser = clap::value_parser!(u16).range(1..))]
+    plies: u16,
     /// Let the teacher find the best lines, instead of naming plausible first moves for it
     #[arg(long)]
     best_lines: bool,
     /// Use no teacher: Cinto plays itself with this many nodes a move, and labels its own games
-    #[arg(long, value_name = "NODES", conflicts_with_all = ["teacher", "pipeline", "depth", "lines", "best_lines"])]
+    #[arg(long, value_name = "NODES", conflicts_with_all = ["teacher", "pipeline", "depth", "lines", "stride", "plies", "best_lines"])]
     #[serde(skip_serializing_if = "Option::is_none")]
     self_play: Option<u64>,
     /// Games in each file of the data set
@@ -76,6 +86,7 @@ struct Settings {
 struct Recipe<'a> {
     teacher: &'a str,
     opening_games: usize,
+    book_positions: usize,
     #[serde(flatten)]
     settings: &'a Settings,
 }
@@ -128,9 +139,11 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         (0..threads.get()).map(|_| Source::start(arguments)).collect::<Result<Vec<_>>>()?;
     let (teacher, variant) = sources[0].identity();
     let games = arguments.openings.as_deref().map(pgn::read_games).transpose()?.unwrap_or_default();
-    let recipe = Recipe { teacher, opening_games: games.len(), settings };
+    let book = arguments.book.as_deref().map(read_book).transpose()?.unwrap_or_default();
+    let recipe =
+        Recipe { teacher, opening_games: games.len(), book_positions: book.len(), settings };
     let dataset = Dataset::open_or_create(&arguments.folder, &recipe)?;
-    let openings = Openings::new(games, variant);
+    let openings = Openings::new(games, book, variant);
 
     let shard_count = arguments.games.div_ceil(settings.shard_games);
     let missing: Vec<u64> = (0..shard_count).filter(|&shard| !dataset.has_shard(shard)).collect();

@@ -1,5 +1,8 @@
 //! Where the games start. The mix is wide, so that the network knows what people bring to it.
 
+use std::path::Path;
+
+use anyhow::{Context, Result};
 use cinto_movegen::{Game, PieceKind, Position, Variant};
 use rand::prelude::*;
 
@@ -7,22 +10,24 @@ use super::{Rng, candidates};
 
 pub struct Openings {
     games: Vec<Game>,
+    book: Vec<Position>,
     variant: Variant,
 }
 
 impl Openings {
-    pub fn new(games: Vec<Game>, variant: Variant) -> Self {
-        Self { games, variant }
+    pub fn new(games: Vec<Game>, book: Vec<Position>, variant: Variant) -> Self {
+        Self { games, book, variant }
     }
 
     /// A position in which the game is not over.
     pub fn draw(&self, rng: &mut Rng) -> Position {
         loop {
             let position = match rng.random_range(0..100) {
-                0..35 => self.reached_by_people(24, rng),
-                35..55 => self.reached_by_people(usize::MAX, rng),
-                55..65 => wander(Position::default(), rng.random_range(2..8), rng),
-                65..80 => self.shuffled_start(rng),
+                0..25 if !self.book.is_empty() => self.book[rng.random_range(0..self.book.len())],
+                0..40 => self.reached_by_people(24, rng),
+                40..57 => self.reached_by_people(usize::MAX, rng),
+                57..67 => wander(Position::default(), rng.random_range(2..8), rng),
+                67..80 => self.shuffled_start(rng),
                 80..87 => thin_out(self.reached_by_people(40, rng), rng.random_range(1..4), rng),
                 _ => {
                     thin_out(self.reached_by_people(usize::MAX, rng), rng.random_range(6..22), rng)
@@ -47,6 +52,11 @@ impl Openings {
         Position::double_chess960(rng.random_range(0..960), rng.random_range(0..960))
             .expect("both numbers are below 960")
     }
+}
+
+pub fn read_book(path: &Path) -> Result<Vec<Position>> {
+    let read = || -> Result<_> { Ok(cinto_movegen::epd::book(&std::fs::read(path)?)?) };
+    read().with_context(|| format!("cannot read {}", path.display()))
 }
 
 fn wander(mut position: Position, plies: usize, rng: &mut Rng) -> Position {

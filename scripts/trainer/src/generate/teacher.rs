@@ -18,9 +18,8 @@ const NAP: Duration = Duration::from_millis(2);
 
 /// One of the teacher's lines of play.
 pub struct Line {
-    pub first: Move,
     pub end: Position,
-    /// For the side that plays `first`.
+    /// For the side that makes the first move.
     pub score: i32,
 }
 
@@ -165,10 +164,9 @@ fn read_line(text: &str, position: &Position) -> Option<(usize, Line)> {
             _ => {}
         }
     }
-    let first = position.parse_uci(words.next()?).ok()?;
-    let mut end = position.play_unchecked(first);
+    let mut end = position.play_unchecked(position.parse_uci(words.next()?).ok()?);
     for word in words {
         end = end.play_unchecked(end.parse_uci(word).ok()?);
     }
-    Some((rank, Line { first, end, score: score? }))
+    Some((rank, Line { end, score: score? }))
 }

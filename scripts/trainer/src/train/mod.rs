@@ -32,6 +32,9 @@ pub struct Arguments {
     /// The network to write. Run the same command again to go on after an interruption
     #[arg(long, short)]
     output: PathBuf,
+    /// Validate on the first shard of this data set instead, to compare ways of making data
+    #[arg(long, value_name = "DATASET")]
+    validation: Option<PathBuf>,
     /// Threads [default: one a core]
     #[arg(long)]
     threads: Option<NonZeroUsize>,
@@ -104,6 +107,9 @@ fn load(arguments: &Arguments) -> Result<Data> {
         sources.push(serde_json::json!({ "recipe": dataset.recipe(), "shards": shards.len() }));
         training.extend(shards.split_off(1));
         validation.extend(shards);
+    }
+    if let Some(folder) = &arguments.validation {
+        validation = Dataset::open(folder)?.shards()?.into_iter().take(1).collect();
     }
     let (training, validation) = (read_shards(&training)?, read_shards(&validation)?);
     ensure!(!training.is_empty() && !validation.is_empty(), "the shards hold no position");

@@ -1,0 +1,83 @@
+//! Quick games, whose only purpose is to pass through many different positions.
+//!
+//! A move costs a tenth of a question to the teacher, so the teacher is not asked to play.
+
+use cinto_movegen::{Color, Game, Move, Position};
+use cinto_search::Network;
+use cinto_search::exchange::wins_at_least;
+use cinto_search::nnue::Evaluator;
+use rand::prelude::*;
+
+use super::{Rng, candidates};
+
+/// How many moves are looked at in each position.
+const CANDIDATES: usize = 16;
+/// How many captures in a row are played out before a position is judged.
+const CAPTURE_PLIES: u32 = 4;
+/// Past this many plies without a capture or pawn move, positions repeat what is already known.
+const MAX_SHUFFLING: u32 = 24;
+/// Values are in the search's units. A side that is this far ahead at the end counts as the winner.
+const WINNING: i32 = 400;
+/// A game is given up after a few plies beyond this value.
+const DECIDED: i32 = 2700;
+const DECIDED_PLIES: u32 = 6;
+/// A game draws one of these. A side that is further ahead eases off, which keeps it instructive.
+const COMFORTABLE_LEADS: [i32; 6] = [160, 270, 400, 670, 1070, DECIDED];
+/// Moves within about this much of the best are played too.
+const VARIETY: i32 = 32;
+
+pub struct Player(Evaluator);
+
+impl Player {
+    pub fn new() -> Self {
+        Self(Evaluator::new(Network::default()))
+    }
+
+    /// The positions of a game of at most `plies`, and the side that has won or is winning.
+    pub fn play(
+        &mut self,
+        start: Position,
+        plies: usize,
+        rng: &mut Rng,
+    ) -> (Vec<Position>, Option<Color>) {
+        let comfortable_lead = *COMFORTABLE_LEADS.choose(rng).expect("there are some");
+        let mut game = Game::new(start.with_halfmove_clock(0));
+        let (mut positions, mut leader, mut decided_plies) = (Vec::new(), None, 0);
+        while game.outcome().is_none()
+            && positions.len() < plies
+            && game.position().halfmove_clock() < MAX_SHUFFLING
+            && decided_plies < DECIDED_PLIES
+        {
+            let position = *game.position();
+            let (mv, best) = self.choose(&position, comfortable_lead, rng);
+            let ahead = if best > 0 { position.side_to_move() } else { !position.side_to_move() };
+            leader = (best.abs() > WINNING).then_some(ahead);
+            decided_plies = if best.abs() > DECIDED { decided_plies + 1 } else { 0 };
+            positions.push(position);
+            game.play(mv).expect("candidates are legal");
+        }
+        (positions, game.outcome().map_or(leader, |outcome| outcome.winner()))
+    }
+
+    /// The move to play, and the value of the best one. There must be a legal move.
+    fn choose(&mut self, position: &Position, comfortable_lead: i32, rng: &mut Rng) -> (Move, i32) {
+        let judge = |mv| (mv, -self.settle(&position.play_unchecked(mv), CAPTURE_PLIES));
+        let judged: Vec<_> =
+            candidates::draw(position, CANDIDATES, rng).into_iter().map(judge).collect();
+        let best = judged.iter().map(|&(_, value)| value).max().expect("there is a move");
+        let aim = best.min(comfortable_lead);
+        let miss = |&(_, value): &(Move, i32)| (value - aim).abs() + rng.random_range(0..=VARIETY);
+        (judged.into_iter().min_by_key(miss).expect("there is a move").0, best)
+    }
+
+    /// The value for the side to move, who may first make its most valuable safe capture.
+    fn settle(&mut self, position: &Position, plies: u32) -> i32 {
+        let standing = self.0.evaluate_alone(position);
+        let captures = position.noisy_moves().into_iter();
+        let safe = captures.filter(|&mv| plies > 0 && wins_at_least(position, mv, 0));
+        let capture = safe.max_by_key(|&mv| cinto_search::exchange::immediate_gain(position, mv));
+        capture.map_or(standing, |mv| {
+            standing.max(-self.settle(&position.play_unchecked(mv), plies - 1))
+        })
+    }
+}
