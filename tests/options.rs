@@ -36,8 +36,9 @@ fn the_number_of_threads_can_go_up_and_down() {
 /// A network of format 1, written out by hand, that gives every position the same score.
 fn constant_network() -> Vec<u8> {
     let mut bytes = [b"CINTONET".as_slice(), &[1, 0, 0, 0], &[128, 0, 0, 0], &[0; 32]].concat();
-    bytes.extend(0x0100_0000_i32.to_le_bytes().repeat(8));
-    bytes.extend(vec![0; 2 * 128 * (768 + 1 + 16)]);
+    bytes.extend(vec![0; 2 * 128 * (768 + 1) + 8 * 128 * 16]);
+    let head = [&[0; 4 * (2 * 16 + 32 * 32 + 2 * 32)][..], &4.0_f32.to_le_bytes()].concat();
+    bytes.extend(head.repeat(8));
     bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
     bytes
 }

@@ -13,8 +13,10 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     // The fuzzer cannot guess a checksum, so its bytes also overwrite a sound file.
     let Some((&[buckets, place], patch)) = bytes.split_first_chunk() else { return };
     let king_buckets = KingBuckets([buckets % 2; 32]);
-    let rows = vec![buckets as i16 / 2; 128 * (768 * king_buckets.count() + 17)];
-    let mut file = Parts { width: 128, king_buckets, output_biases: [0; 8], rows }.to_bytes();
+    let rows = vec![buckets as i16 / 2; 128 * (768 * king_buckets.count() + 1)];
+    let hidden_weights = vec![[buckets as i8; _]; 8 * 128];
+    let heads = bytemuck::zeroed_vec(8);
+    let mut file = Parts { width: 128, king_buckets, rows, hidden_weights, heads }.to_bytes();
     file.truncate(file.len() - 4);
     let start = if place < 80 { place.into() } else { file.len() / 256 * usize::from(place) };
     file[start..].iter_mut().zip(patch).for_each(|(byte, new)| *byte = *new);

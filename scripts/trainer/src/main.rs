@@ -3,6 +3,7 @@
 mod dataset;
 mod files;
 mod generate;
+mod optimiser;
 mod pgn;
 mod progress;
 mod record;

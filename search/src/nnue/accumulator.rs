@@ -8,9 +8,14 @@ use cinto_movegen::{
 };
 
 use super::features::{View, output_bucket};
-use super::kernels::{Kernels, Tile, update};
-use super::network::{ACTIVATION_ONE, Network, OUTPUT_WEIGHT_ONE, VALUE_PER_LOGIT};
+use super::file::HIDDEN_WEIGHT_ONE;
+use super::kernels::{Kernels, hidden_sums};
+use super::network::Network;
+use super::tile::{PRODUCT_ONE, Products, Tile, update};
 use crate::value::MAX_PLY;
+
+/// The search's units in one unit of the network's output.
+pub const VALUE_PER_LOGIT: f32 = 400.0;
 
 /// One position on the line.
 #[derive(Clone, Copy)]
@@ -36,6 +41,8 @@ pub struct Evaluator {
     /// A row for each side of each step.
     accumulators: Vec<Tile>,
     cache: Vec<Cached>,
+    /// Room for those of the side to move, and then those of the other side.
+    products: Vec<Products>,
 }
 
 impl Evaluator {
@@ -47,6 +54,7 @@ impl Evaluator {
             steps: ArrayVec::new(),
             accumulators: vec![Tile::zeroed(); (MAX_PLY + 1) * 2 * network.tiles_per_row()],
             cache: vec![empty; 4 * network.king_buckets.count()],
+            products: vec![Products::zeroed(); 2 * network.tiles_per_row()],
             network,
         };
         evaluator.reset();
@@ -85,14 +93,18 @@ impl Evaluator {
         self.catch_up(position);
         let (last, us) = (self.steps.len() - 1, position.side_to_move());
         let bucket = output_bucket(position.occupied().len());
-        let [our_weights, their_weights] = self.network.output_weights(bucket);
-        let ours = cpu.weigh(&self.accumulators[self.span(last, us)], our_weights);
-        let theirs = cpu.weigh(&self.accumulators[self.span(last, !us)], their_weights);
+        let spans = [self.span(last, us), self.span(last, !us)];
+        let sides = self.products.chunks_mut(self.network.tiles_per_row());
+        for (span, products) in spans.into_iter().zip(sides) {
+            for (tile, products) in self.accumulators[span].iter().zip(products) {
+                tile.multiply_pairs(products);
+            }
+        }
 
-        let sum =
-            i64::from(ours) + i64::from(theirs) + i64::from(self.network.output_biases[bucket]);
-        let one = i64::from(ACTIVATION_ONE).pow(2) * i64::from(OUTPUT_WEIGHT_ONE);
-        (sum * i64::from(VALUE_PER_LOGIT) / one) as i32
+        let sums = hidden_sums(cpu, &self.products, self.network.hidden_weights(bucket));
+        let unit = f32::from(PRODUCT_ONE * HIDDEN_WEIGHT_ONE).recip();
+        let logit = self.network.heads[bucket].run(sums.map(|sum| sum as f32 * unit)).output;
+        (logit * VALUE_PER_LOGIT) as i32
     }
 
     /// Computes both accumulators of the last step.
@@ -198,14 +210,17 @@ mod tests {
     use rand::prelude::*;
 
     use super::super::features::{INPUTS, KingBuckets, OUTPUT_BUCKETS};
-    use super::super::network::Parts;
+    use super::super::file::Parts;
+    use super::super::head::Head;
     use super::*;
 
     fn random_network(rng: &mut SmallRng) -> Network {
         let king_buckets = KingBuckets(std::array::from_fn(|square| (square % 3) as u8));
-        let length = (3 * INPUTS + 1 + 2 * OUTPUT_BUCKETS) * 256;
-        let rows = (0..length).map(|_| rng.random_range(-60..=60)).collect();
-        let parts = Parts { width: 256, king_buckets, output_biases: [9; OUTPUT_BUCKETS], rows };
+        let rows = (0..(3 * INPUTS + 1) * 384).map(|_| rng.random_range(-60..=60)).collect();
+        let hidden_weights = (0..OUTPUT_BUCKETS * 384).map(|_| rng.random()).collect();
+        let mut heads = vec![Head::zeroed(); OUTPUT_BUCKETS];
+        bytemuck::cast_slice_mut(&mut heads).fill_with(|| rng.random_range(-0.5_f32..0.5));
+        let parts = Parts { width: 384, king_buckets, rows, hidden_weights, heads };
         Network::from_bytes(&parts.to_bytes()).unwrap()
     }
 

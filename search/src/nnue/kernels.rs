@@ -1,78 +1,77 @@
-//! The network's arithmetic, for each instruction set.
+//! From the products to the hidden neurons: the one step that is written for each instruction set.
 //!
-//! It is all on integers and wraps on overflow, so every kernel gives the same result.
+//! Most products are zero, so only the groups that hold something are weighed. It is all on
+//! integers that cannot overflow, so every kernel gives the same result.
 
 #![allow(unsafe_code)]
 
 use bytemuck::{Pod, Zeroable};
 use cinto_movegen::cpu::{Cpu, Portable};
 
-use super::network::ACTIVATION_ONE;
+use super::head::HIDDEN;
+use super::tile::{PAIRS, Products};
 
-/// Neurons in a tile.
-pub const TILE: usize = 128;
+/// Groups of four products in a tile.
+pub const GROUPS: usize = PAIRS / 4;
 
-/// As much of a row as stays in registers. The compiler turns its loops into vector instructions.
+/// For each hidden neuron, the weights of four products: one cache line.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
-pub struct Tile(pub [i16; TILE]);
+pub struct GroupWeights(pub [[i8; 4]; HIDDEN]);
 
-impl Tile {
-    /// Adds neuron by neuron.
-    #[inline(always)]
-    pub fn add(&mut self, other: &Self) {
-        for index in 0..TILE {
-            self.0[index] = self.0[index].wrapping_add(other.0[index]);
-        }
-    }
-
-    #[inline(always)]
-    pub(super) fn subtract(&mut self, other: &Self) {
-        for index in 0..TILE {
-            self.0[index] = self.0[index].wrapping_sub(other.0[index]);
-        }
-    }
-}
-
-/// Writes `source` plus and minus some rows to `target`, in one pass over the memory.
-#[inline(always)]
-pub fn update<const ADDED: usize, const REMOVED: usize>(
-    target: &mut [Tile],
-    source: &[Tile],
-    added: [&[Tile]; ADDED],
-    removed: [&[Tile]; REMOVED],
-) {
-    for (index, (target, source)) in target.iter_mut().zip(source).enumerate() {
-        let (added, removed) = (added.map(|row| &row[index]), removed.map(|row| &row[index]));
-        for neuron in 0..TILE {
-            let mut sum = source.0[neuron];
-            for row in added {
-                sum = sum.wrapping_add(row.0[neuron]);
-            }
-            for row in removed {
-                sum = sum.wrapping_sub(row.0[neuron]);
-            }
-            target.0[neuron] = sum;
-        }
-    }
-}
-
-/// What the compiler does not vectorise well by itself.
+/// What the compiler does not vectorise well by itself. No product is above 127.
 pub trait Kernels: Cpu {
-    /// The sum over all neurons of the weight times the square of the clipped accumulator.
-    /// A weight times an activation fits 16 bits, so that product is taken first.
-    fn weigh(self, accumulator: &[Tile], weights: &[Tile]) -> i32;
+    /// A bit for each group that is not all zero.
+    fn busy_groups(self, products: &Products) -> u16;
+
+    /// Adds the weighted products of one group to each sum.
+    fn weigh(self, sums: [i32; HIDDEN], group: [u8; 4], weights: &GroupWeights) -> [i32; HIDDEN];
+}
+
+/// What all the products add to each hidden neuron.
+#[inline(always)]
+pub fn hidden_sums(
+    cpu: impl Kernels,
+    products: &[Products],
+    weights: &[GroupWeights],
+) -> [i32; HIDDEN] {
+    let mut sums = [0; HIDDEN];
+    // Where a run of bits ends cannot be predicted, so the runs are as long as a word allows.
+    for (products, weights) in products.chunks(4).zip(weights.chunks(4 * GROUPS)) {
+        let mut busy = 0_u64;
+        for tile in products.iter().rev() {
+            busy = busy << GROUPS | u64::from(cpu.busy_groups(tile));
+        }
+        let groups: &[[u8; 4]] = bytemuck::cast_slice(products);
+        let weights = &weights[..groups.len()];
+        while busy != 0 {
+            let index = busy.trailing_zeros() as usize;
+            sums = cpu.weigh(sums, groups[index], &weights[index]);
+            busy &= busy - 1;
+        }
+    }
+    sums
 }
 
 impl Kernels for Portable {
     #[inline(always)]
-    fn weigh(self, accumulator: &[Tile], weights: &[Tile]) -> i32 {
-        let (accumulator, weights): (&[i16], &[i16]) =
-            (bytemuck::cast_slice(accumulator), bytemuck::cast_slice(weights));
-        accumulator.iter().zip(weights).fold(0, |sum: i32, (&neuron, &weight)| {
-            let activation = neuron.clamp(0, ACTIVATION_ONE);
-            sum.wrapping_add(i32::from(activation.wrapping_mul(weight)) * i32::from(activation))
-        })
+    fn busy_groups(self, products: &Products) -> u16 {
+        products.0.iter().rev().fold(0, |busy, &group| busy << 1 | u16::from(group != [0; 4]))
+    }
+
+    #[inline(always)]
+    fn weigh(
+        self,
+        mut sums: [i32; HIDDEN],
+        group: [u8; 4],
+        weights: &GroupWeights,
+    ) -> [i32; HIDDEN] {
+        for (sum, weights) in sums.iter_mut().zip(weights.0) {
+            for (product, weight) in group.into_iter().zip(weights) {
+                *sum += i32::from(product) * i32::from(weight);
+            }
+        }
+        sums
     }
 }
 
@@ -80,67 +79,100 @@ impl Kernels for Portable {
 mod x86 {
     use std::arch::x86_64::*;
 
-    use bytemuck::{cast, cast_slice};
+    use bytemuck::cast;
     use cinto_movegen::cpu::{Avx2, Avx512};
 
-    use super::{ACTIVATION_ONE, Kernels, Tile};
+    use super::{GroupWeights, HIDDEN, Kernels, Products};
 
-    macro_rules! kernels {
-        ($cpu:ty, $lanes:literal:
-         $splat:ident $max:ident $min:ident $multiply:ident $multiply_pairs:ident $add:ident) => {
-            impl Kernels for $cpu {
-                #[inline(always)]
-                fn weigh(self, accumulator: &[Tile], weights: &[Tile]) -> i32 {
-                    // SAFETY: the token proves that the instructions exist; none touches memory.
-                    let sums = unsafe {
-                        let (zero, one) = ($splat(0), $splat(ACTIVATION_ONE));
-                        let mut sums = zero;
-                        for (tile, weights) in accumulator.iter().zip(weights) {
-                            let vectors = cast_slice(&tile.0).iter().zip(cast_slice(&weights.0));
-                            for (&neurons, &weights) in vectors {
-                                let activations = $min($max(neurons, zero), one);
-                                let weighted = $multiply(activations, weights);
-                                sums = $add(sums, $multiply_pairs(weighted, activations));
-                            }
-                        }
-                        sums
-                    };
-                    cast::<_, [i32; $lanes]>(sums).into_iter().fold(0, i32::wrapping_add)
+    impl Kernels for Avx2 {
+        #[inline(always)]
+        fn busy_groups(self, products: &Products) -> u16 {
+            let [low, high]: [__m256i; 2] = cast(*products);
+            // SAFETY: the token proves that the instructions exist; none touches memory.
+            unsafe {
+                let zero = _mm256_setzero_si256();
+                let low = _mm256_movemask_ps(cast(_mm256_cmpgt_epi32(low, zero)));
+                let high = _mm256_movemask_ps(cast(_mm256_cmpgt_epi32(high, zero)));
+                (low | high << 8) as u16
+            }
+        }
+
+        #[inline(always)]
+        fn weigh(
+            self,
+            sums: [i32; HIDDEN],
+            group: [u8; 4],
+            weights: &GroupWeights,
+        ) -> [i32; HIDDEN] {
+            let (mut sums, weights): ([__m256i; 2], [__m256i; 2]) = (cast(sums), cast(*weights));
+            for (sums, weights) in sums.iter_mut().zip(weights) {
+                // SAFETY: the token proves that the instructions exist; none touches memory.
+                unsafe {
+                    let twos = _mm256_maddubs_epi16(_mm256_set1_epi32(cast(group)), weights);
+                    *sums = _mm256_add_epi32(*sums, _mm256_madd_epi16(twos, _mm256_set1_epi16(1)));
                 }
             }
-        };
+            cast(sums)
+        }
     }
 
-    kernels!(Avx2, 8: _mm256_set1_epi16 _mm256_max_epi16 _mm256_min_epi16
-        _mm256_mullo_epi16 _mm256_madd_epi16 _mm256_add_epi32);
-    kernels!(Avx512, 16: _mm512_set1_epi16 _mm512_max_epi16 _mm512_min_epi16
-        _mm512_mullo_epi16 _mm512_madd_epi16 _mm512_add_epi32);
+    impl Kernels for Avx512 {
+        #[inline(always)]
+        fn busy_groups(self, products: &Products) -> u16 {
+            // SAFETY: the token proves that the instruction exists; it touches no memory.
+            unsafe { _mm512_test_epi32_mask(cast(*products), cast(*products)) }
+        }
+
+        #[inline(always)]
+        fn weigh(
+            self,
+            sums: [i32; HIDDEN],
+            group: [u8; 4],
+            weights: &GroupWeights,
+        ) -> [i32; HIDDEN] {
+            // SAFETY: the token proves that the instructions exist; none touches memory.
+            cast(unsafe {
+                let twos = _mm512_maddubs_epi16(_mm512_set1_epi32(cast(group)), cast(*weights));
+                _mm512_add_epi32(cast(sums), _mm512_madd_epi16(twos, _mm512_set1_epi16(1)))
+            })
+        }
+    }
 }
 
 #[cfg(test)]
 mod tests {
+    use std::array::from_fn;
+
     use cinto_movegen::cpu::InstructionSet;
     use cinto_movegen::dispatch;
     use rand::prelude::*;
 
+    use super::super::tile::Tile;
     use super::*;
 
     #[test]
-    fn every_instruction_set_matches_the_portable_kernels() {
+    fn every_instruction_set_gives_the_plain_sums() {
         let mut rng = SmallRng::seed_from_u64(1);
-        for limit in [3, 127, 400, i16::MAX].repeat(20) {
-            let mut tile = |_| Tile(std::array::from_fn(|_| rng.random_range(-limit..=limit)));
-            let [source, added, removed, weights] = [(); 4].map(|()| [(); 3].map(&mut tile));
-            let mut expected = source;
-            update(&mut expected, &source, [&added], [&removed]);
+        for limit in [30, 127, 400, i16::MAX].repeat(20) {
+            let tiles: [Tile; 6] = from_fn(|_| Tile(from_fn(|_| rng.random_range(-limit..=limit))));
+            let weights: [_; 6 * GROUPS] = from_fn(|_| GroupWeights(rng.random()));
+            let plain_sum = |neuron: usize| {
+                let term = |place: usize| {
+                    let (tile, pair) = (&tiles[place / PAIRS].0, Products::pair_at(place % PAIRS));
+                    let [a, b] = [pair, PAIRS + pair].map(|at| i32::from(tile[at]).clamp(0, 255));
+                    (a * b + 256) / 512 * i32::from(weights[place / 4].0[neuron][place % 4])
+                };
+                (0..6 * PAIRS).map(term).sum::<i32>()
+            };
             for set in InstructionSet::available() {
-                let mut updated = source;
-                let sum = dispatch!(set, |cpu| {
-                    update(&mut updated, &source, [&added], [&removed]);
-                    cpu.weigh(&updated, &weights)
+                let mut products = [Products::zeroed(); 6];
+                let sums = dispatch!(set, |cpu| {
+                    for (tile, products) in tiles.iter().zip(&mut products) {
+                        tile.multiply_pairs(products);
+                    }
+                    hidden_sums(cpu, &products, &weights)
                 });
-                assert_eq!(updated.map(|tile| tile.0), expected.map(|tile| tile.0), "{set:?}");
-                assert_eq!(sum, Portable.weigh(&expected, &weights), "{set:?}");
+                assert_eq!(sums, from_fn(plain_sum), "{set:?}");
             }
         }
     }

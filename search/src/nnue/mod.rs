@@ -2,17 +2,19 @@
 //!
 //! Each side sees the board from its own king. A piece on a square is one input, which adds one row
 //! of weights to that side's accumulator, so a move changes an accumulator by only a few rows. The
-//! accumulators are clipped, squared and weighted into one number, by weights that depend on how
-//! many men are left.
+//! accumulators' neurons are clipped and multiplied in pairs. The products of both sides feed two
+//! small layers, whose weights depend on how many men are left, and those give one number.
 
 mod accumulator;
 pub mod features;
+mod file;
+pub mod head;
 mod kernels;
 mod network;
+mod tile;
 
-pub use accumulator::Evaluator;
-pub use kernels::{Kernels, TILE, Tile};
-pub use network::{
-    ACTIVATION_ONE, MAX_OUTPUT_WEIGHT, MAX_WIDTH, Network, NetworkError, OUTPUT_WEIGHT_ONE, Parts,
-    VALUE_PER_LOGIT,
-};
+pub use accumulator::{Evaluator, VALUE_PER_LOGIT};
+pub use file::{HIDDEN_WEIGHT_ONE, MAX_WIDTH, NetworkError, Parts};
+pub use kernels::Kernels;
+pub use network::Network;
+pub use tile::{ACTIVATION_ONE, PAIRS, TILE, Tile};

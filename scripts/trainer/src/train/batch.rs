@@ -2,7 +2,7 @@
 
 use bulletformat::BulletFormat;
 use cinto_movegen::Color;
-use cinto_search::nnue::features::{INPUTS, View, output_bucket};
+use cinto_search::nnue::features::{INPUTS, OUTPUT_BUCKETS, View, output_bucket};
 use rand::prelude::*;
 
 use super::settings::Settings;
@@ -52,13 +52,16 @@ fn permute(mut number: u64, length: u64, keys: [u64; 3]) -> u64 {
     }
 }
 
+/// The sets of weights that lead on from an accumulator.
+pub const OUTPUTS: usize = 2 * OUTPUT_BUCKETS;
+
 /// One side's view of one position.
 #[derive(Clone, Copy)]
 pub struct Half {
     /// The position's place in the batch.
     pub sample: u32,
     /// Twice the output bucket, plus one for the side that is not to move.
-    pub output_row: u8,
+    pub output: u8,
     length: u8,
     inputs: [u16; 33],
 }
@@ -72,8 +75,10 @@ impl Half {
 }
 
 pub struct Batch {
-    /// By king bucket, so that one bucket's weights stay in the cache while they are needed.
+    /// By king bucket and output, so that their weights stay in the cache while they are needed.
     pub halves: Vec<Half>,
+    /// For each position, where its two halves are.
+    pub places: Vec<[u32; 2]>,
     /// For each position, its output bucket and the expected result to learn.
     pub targets: Vec<(usize, f32)>,
 }
@@ -89,21 +94,28 @@ impl Batch {
         };
 
         // A counting sort, so that each half is written straight to its place.
-        let mut next_place = vec![0; buckets.count() + 1];
-        for view in records.iter().flat_map(views) {
-            next_place[view.bucket() + 1] += 1;
+        let mut next_place = vec![0; buckets.count() * OUTPUTS + 1];
+        for record in records {
+            let bucket = output_bucket(record.occ.count_ones() as usize);
+            for (side, view) in views(record).into_iter().enumerate() {
+                next_place[view.bucket() * OUTPUTS + 2 * bucket + side + 1] += 1;
+            }
         }
-        (1..next_place.len()).for_each(|bucket| next_place[bucket] += next_place[bucket - 1]);
+        (1..next_place.len()).for_each(|group| next_place[group] += next_place[group - 1]);
 
-        let blank = Half { sample: 0, output_row: 0, length: 0, inputs: [bias_row; _] };
-        let mut batch = Self { halves: vec![blank; 2 * records.len()], targets: Vec::new() };
+        let blank = Half { sample: 0, output: 0, length: 0, inputs: [bias_row; _] };
+        let mut batch = Self {
+            halves: vec![blank; 2 * records.len()],
+            places: Vec::new(),
+            targets: Vec::new(),
+        };
         for (sample, record) in (0..).zip(records) {
             let men = record.occ.count_ones() as usize;
             let bucket = output_bucket(men);
             let views = views(record);
             let mut halves = [0, 1].map(|side| Half {
                 sample,
-                output_row: 2 * bucket as u8 + side,
+                output: 2 * bucket as u8 + side,
                 length: men as u8 + 1,
                 ..blank
             });
@@ -112,10 +124,12 @@ impl Batch {
                     half.inputs[index + 1] = view.input(piece, square) as u16;
                 }
             }
-            for (half, view) in halves.into_iter().zip(views) {
-                batch.halves[next_place[view.bucket()]] = half;
-                next_place[view.bucket()] += 1;
-            }
+            batch.places.push([0, 1].map(|side| {
+                let group = views[side].bucket() * OUTPUTS + usize::from(halves[side].output);
+                batch.halves[next_place[group]] = halves[side];
+                next_place[group] += 1;
+                next_place[group] as u32 - 1
+            }));
             let target = record.blended_result(blend, settings.score_scale.recip() as f32);
             batch.targets.push((bucket, target));
         }

@@ -1,20 +1,20 @@
 //! One tile's worth of neurons, with every weight that leads into or out of them.
 //!
-//! Blocks meet only in the final sum. So threads train different blocks on the same batch, with no
+//! Blocks meet only in the hidden neurons. So threads train different blocks on the same batch, with no
 //! gradients to merge, and a block's weights stay in one core's cache.
 //!
 //! Input weights and their gradients are summed in 16 bits, which halves the work.
 
 use std::array::from_fn;
 
-use bytemuck::Zeroable;
-use cinto_search::nnue::features::{INPUTS, OUTPUT_BUCKETS};
-use cinto_search::nnue::{ACTIVATION_ONE, OUTPUT_WEIGHT_ONE, TILE, Tile};
+use bytemuck::{Pod, Zeroable, cast, cast_ref};
+use cinto_search::nnue::features::INPUTS;
+use cinto_search::nnue::head::{HIDDEN, add_scaled};
+use cinto_search::nnue::{ACTIVATION_ONE, HIDDEN_WEIGHT_ONE, PAIRS, TILE, Tile};
 
-use super::batch::Batch;
-use super::optimiser::{Step, Weights};
+use super::batch::{Batch, OUTPUTS};
+use crate::optimiser::{Step, Weights};
 
-pub const OUTPUT_ROWS: usize = 2 * OUTPUT_BUCKETS;
 /// Finer than the engine's integers. Training on coarse ones drives the weights to where their
 /// rounding flips, and the loss then jitters however low the learning rate is.
 const FIXED_ONE: i16 = 4 * ACTIVATION_ONE;
@@ -23,12 +23,23 @@ const ONE: f32 = FIXED_ONE as f32;
 /// overflow, and large enough that rounding each term does not matter.
 const GRADIENT_PEAK: f32 = 8000.0;
 const GRADIENT_SCALES: [f32; 2] = [100.0, 1e7];
+/// What the engine's bytes can hold.
+const MAX_HIDDEN_WEIGHT: f32 = i8::MAX as f32 / HIDDEN_WEIGHT_ONE as f32;
 
 pub type Row = Weights<TILE>;
+/// For each hidden neuron, the weight of each pair.
+pub type Output = Weights<{ HIDDEN * PAIRS }>;
+
+/// An output's values or gradients, placed so that no vector of them straddles two cache lines.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(64))]
+struct Matrix([[f32; PAIRS]; HIDDEN]);
 
 pub struct Block {
-    /// Laid out as a network's rows: the inputs of each king bucket, the biases, the outputs.
+    /// Laid out as a network's rows: the inputs of each king bucket, then the biases.
     pub rows: Vec<Row>,
+    /// For each output bucket, those of the side to move and those of the other side.
+    pub outputs: Vec<Output>,
     /// Added to every king bucket, so that what one learns the rare ones know too.
     pub shared: Vec<Row>,
     /// By neuron: the integer that stands for a gradient of one.
@@ -37,22 +48,23 @@ pub struct Block {
     fixed: Vec<Tile>,
     /// For each half of the batch, from the last forward pass.
     accumulators: Vec<Tile>,
-    /// For each half of the batch, what this block adds to the output.
-    pub sums: Vec<f32>,
+    /// For each half of the batch, what this block adds to the hidden neurons.
+    pub sums: Vec<[f32; HIDDEN]>,
     /// For the input rows and the biases.
     gradients: Vec<Tile>,
 }
 
 impl Block {
-    pub fn new(rows: Vec<Row>, shared: Vec<Row>) -> Self {
+    pub fn new(rows: Vec<Row>, shared: Vec<Row>, outputs: Vec<Output>) -> Self {
         let mut block = Self {
             gradient_scale: [GRADIENT_SCALES[0]; TILE],
-            fixed: vec![Tile::zeroed(); rows.len() - OUTPUT_ROWS],
-            gradients: vec![Tile::zeroed(); rows.len() - OUTPUT_ROWS],
+            fixed: vec![Tile::zeroed(); rows.len()],
+            gradients: vec![Tile::zeroed(); rows.len()],
             accumulators: Vec::new(),
             sums: Vec::new(),
             rows,
             shared,
+            outputs,
         };
         block.refresh();
         block
@@ -65,12 +77,12 @@ impl Block {
 
     /// A row as the engine holds it.
     pub fn quantised(&self, row: usize) -> [i16; TILE] {
-        self.rounded(row, if row > self.bias_row() { OUTPUT_WEIGHT_ONE } else { ACTIVATION_ONE })
+        self.rounded(row, ACTIVATION_ONE)
     }
 
     #[inline(always)]
     fn bias_row(&self) -> usize {
-        self.rows.len() - OUTPUT_ROWS - 1
+        self.rows.len() - 1
     }
 
     #[inline(always)]
@@ -93,31 +105,36 @@ impl Block {
     pub fn forward(&mut self, batch: &Batch) {
         self.accumulators.resize(batch.halves.len(), Tile::zeroed());
         self.sums.clear();
-        let outputs = &self.rows[self.bias_row() + 1..];
+        let by_pair: Vec<Matrix> =
+            self.outputs.iter().map(|output| cast(by_pair(output))).collect();
         for (half, stored) in batch.halves.iter().zip(&mut self.accumulators) {
             let mut accumulator = Tile::zeroed();
             for &input in half.inputs() {
                 accumulator.add(&self.fixed[usize::from(input)]);
             }
             *stored = accumulator;
-            self.sums.push(weigh(stored, outputs[usize::from(half.output_row)].values()));
+            self.sums.push(weigh(&products(stored), cast_ref(&by_pair[usize::from(half.output)])));
         }
     }
 
-    /// Learns from the slope of the loss at each position's output.
+    /// Learns from the slope of the loss at the hidden neurons, given for each half of the batch.
     #[inline(always)]
-    pub fn backward(&mut self, batch: &Batch, slopes: &[f32], step: Step) {
-        let first_output = self.bias_row() + 1;
-        let mut output_gradients = [[0.0; TILE]; OUTPUT_ROWS];
-        // What turns a slope times an integer activation into a scaled gradient.
-        let factors: [[f32; TILE]; OUTPUT_ROWS] = from_fn(|row| {
-            let weights = self.rows[first_output + row].values();
-            from_fn(|neuron| 2.0 / ONE * weights[neuron] * self.gradient_scale[neuron])
-        });
+    pub fn backward(&mut self, batch: &Batch, slopes: &[[f32; HIDDEN]], step: Step) {
+        let weights: Vec<Matrix> =
+            self.outputs.iter().map(|output| cast(*output.values())).collect();
+        let mut output_gradients = vec![Matrix::zeroed(); OUTPUTS];
+        for ((half, accumulator), slopes) in batch.halves.iter().zip(&self.accumulators).zip(slopes)
+        {
+            let output = usize::from(half.output);
+            let (products, mut at_products) = (products(accumulator), [0.0; PAIRS]);
+            for (row, &slope) in output_gradients[output].0.iter_mut().zip(slopes) {
+                add_scaled(row, &products, slope);
+            }
+            for (weights, &slope) in weights[output].0.iter().zip(slopes) {
+                add_scaled(&mut at_products, weights, slope);
+            }
 
-        for (half, accumulator) in batch.halves.iter().zip(&self.accumulators) {
-            let (row, slope) = (usize::from(half.output_row), slopes[half.sample as usize]);
-            let gradient = propagate(accumulator, slope, &factors[row], &mut output_gradients[row]);
+            let gradient = propagate(accumulator, &at_products, &self.gradient_scale);
             for &input in half.inputs() {
                 let sum = &mut self.gradients[usize::from(input)].0;
                 for (sum, term) in sum.iter_mut().zip(gradient.0) {
@@ -126,8 +143,8 @@ impl Block {
             }
         }
 
-        for (row, gradient) in (first_output..).zip(output_gradients) {
-            self.rows[row].descend(&gradient.map(|sum| sum / (ONE * ONE)), step);
+        for (weights, gradient) in self.outputs.iter_mut().zip(&output_gradients) {
+            weights.descend(cast_ref(gradient), step.within(MAX_HIDDEN_WEIGHT));
         }
         self.update_inputs(step);
     }
@@ -164,42 +181,54 @@ impl Block {
     }
 }
 
-/// What one accumulator adds to the output.
+/// The weights in the engine's order, which also suits the forward pass.
 #[inline(always)]
-fn weigh(accumulator: &Tile, weights: &[f32; TILE]) -> f32 {
-    // The compiler may not reorder a sum of floats, so this one is laid out in lanes.
-    let mut lanes = [0.0; 16];
-    for (neurons, weights) in
-        accumulator.0.as_chunks::<16>().0.iter().zip(weights.as_chunks::<16>().0)
-    {
-        for lane in 0..16 {
-            let activation = f32::from(neurons[lane].clamp(0, FIXED_ONE));
-            lanes[lane] += activation * activation * weights[lane];
-        }
-    }
-    for half in [8, 4, 2, 1] {
-        for lane in 0..half {
-            lanes[lane] += lanes[lane + half];
-        }
-    }
-    lanes[0] / (ONE * ONE)
+pub fn by_pair(weights: &Output) -> [[f32; HIDDEN]; PAIRS] {
+    from_fn(|pair| from_fn(|neuron| weights.values()[neuron * PAIRS + pair]))
 }
 
-/// The gradient at one accumulator. Also adds to that of the output weights.
 #[inline(always)]
-fn propagate(
-    accumulator: &Tile,
-    slope: f32,
-    factors: &[f32; TILE],
-    output_gradient: &mut [f32; TILE],
-) -> Tile {
+fn activation(accumulator: &Tile, neuron: usize) -> f32 {
+    f32::from(accumulator.0[neuron].clamp(0, FIXED_ONE)) * ONE.recip()
+}
+
+#[inline(always)]
+fn products(accumulator: &Tile) -> [f32; PAIRS] {
+    let mut products = [0.0; PAIRS];
+    for (pair, product) in products.iter_mut().enumerate() {
+        *product = activation(accumulator, pair) * activation(accumulator, PAIRS + pair);
+    }
+    products
+}
+
+/// What the products add to each hidden neuron.
+#[inline(always)]
+fn weigh(products: &[f32; PAIRS], weights: &[[f32; HIDDEN]; PAIRS]) -> [f32; HIDDEN] {
+    // Several running sums, so that the additions need not wait for each other.
+    let mut sums = [[0.0; HIDDEN]; 4];
+    for (products, weights) in products.as_chunks::<4>().0.iter().zip(weights.as_chunks::<4>().0) {
+        for lane in 0..4 {
+            add_scaled(&mut sums[lane], &weights[lane], products[lane]);
+        }
+    }
+    let [mut total, rest @ ..] = sums;
+    for sums in &rest {
+        add_scaled(&mut total, sums, 1.0);
+    }
+    total
+}
+
+/// The scaled gradient at one accumulator, given that at its products.
+#[inline(always)]
+fn propagate(accumulator: &Tile, at_products: &[f32; PAIRS], scale: &[f32; TILE]) -> Tile {
     let mut gradient = Tile::zeroed();
-    for neuron in 0..TILE {
-        let activation = f32::from(accumulator.0[neuron].clamp(0, FIXED_ONE));
-        let pull = slope * activation;
-        output_gradient[neuron] += pull * activation;
-        let term = round((pull * factors[neuron]).clamp(-GRADIENT_PEAK, GRADIENT_PEAK));
-        gradient.0[neuron] = if accumulator.0[neuron] < FIXED_ONE { term } else { 0 };
+    for (own, partners) in [(0, PAIRS), (PAIRS, 0)] {
+        for (pair, slope) in at_products.iter().enumerate() {
+            let scaled = slope * activation(accumulator, partners + pair) * scale[own + pair];
+            let term = round(scaled.clamp(-GRADIENT_PEAK, GRADIENT_PEAK));
+            let is_clipped = !(1..FIXED_ONE).contains(&accumulator.0[own + pair]);
+            gradient.0[own + pair] = if is_clipped { 0 } else { term };
+        }
     }
     gradient
 }

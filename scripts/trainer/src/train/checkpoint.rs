@@ -29,9 +29,13 @@ struct Header {
 pub fn save(path: &Path, settings: &Settings, model: &Model, steps_done: u64) -> Result<()> {
     let header = Header { version: FORMAT_VERSION, steps_done, settings: settings.clone() };
     let header = serde_json::to_vec(&header)?;
-    let mut parts = vec![&header, &b"\n"[..], bytes_of(&model.output_biases)];
+    let mut parts = vec![&header, &b"\n"[..], cast_slice(&model.heads)];
     for block in &model.blocks {
-        parts.extend([cast_slice(&block.rows), cast_slice(&block.shared)]);
+        parts.extend([
+            cast_slice(&block.rows),
+            cast_slice(&block.shared),
+            cast_slice(&block.outputs),
+        ]);
         parts.push(bytes_of(&block.gradient_scale));
     }
     write_whole(path, &parts)
@@ -57,10 +61,11 @@ fn read(path: &Path, settings: &Settings) -> Result<(Model, u64)> {
 
     let mut model = Model::random(settings);
     let mut fill = |part: &mut [u8]| file.read_exact(part).context("it is truncated");
-    fill(bytes_of_mut(&mut model.output_biases))?;
+    fill(cast_slice_mut(&mut model.heads))?;
     for block in &mut model.blocks {
         fill(cast_slice_mut(&mut block.rows))?;
         fill(cast_slice_mut(&mut block.shared))?;
+        fill(cast_slice_mut(&mut block.outputs))?;
         fill(bytes_of_mut(&mut block.gradient_scale))?;
         block.refresh();
     }

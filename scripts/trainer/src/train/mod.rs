@@ -3,8 +3,8 @@
 mod batch;
 mod block;
 mod checkpoint;
+mod head;
 mod model;
-mod optimiser;
 mod settings;
 
 use std::fs;
@@ -17,11 +17,11 @@ use cinto_search::nnue::Parts;
 
 use crate::dataset::{Dataset, read_shards};
 use crate::files::write_whole;
+use crate::optimiser::Step;
 use crate::progress::Progress;
 use crate::record::Record;
 use batch::{Batch, Shuffle};
 use model::Model;
-use optimiser::Step;
 use settings::Settings;
 
 #[derive(clap::Args)]

@@ -3,82 +3,66 @@
 use std::array::from_fn;
 
 use anyhow::{Result, ensure};
+use bytemuck::{Zeroable, cast, cast_ref};
 use cinto_movegen::cpu::InstructionSet;
 use cinto_movegen::dispatch;
 use cinto_search::nnue::features::{INPUTS, KingBuckets, OUTPUT_BUCKETS};
-use cinto_search::nnue::{ACTIVATION_ONE, OUTPUT_WEIGHT_ONE, Parts, TILE};
+use cinto_search::nnue::head::{HIDDEN, Head, add_scaled};
+use cinto_search::nnue::{ACTIVATION_ONE, HIDDEN_WEIGHT_ONE, PAIRS, Parts, TILE};
 use rand::prelude::*;
 use rayon::prelude::*;
 
-use super::batch::Batch;
-use super::block::{Block, OUTPUT_ROWS, Row};
-use super::optimiser::{Step, Weights};
+use super::batch::{Batch, OUTPUTS};
+use super::block::{Block, Output, Row, by_pair};
+use super::head::{self, HeadWeights};
 use super::settings::Settings;
 use crate::Rng;
+use crate::optimiser::{Step, Weights};
 
-/// What stands for 1 in the quantised output.
-const OUTPUT_ONE: f32 = ACTIVATION_ONE as f32 * ACTIVATION_ONE as f32 * OUTPUT_WEIGHT_ONE as f32;
 /// The first weights are drawn evenly from plus to minus this.
 const FIRST_WEIGHTS: f32 = 0.08;
+/// How many positions a thread takes through the heads at a time.
+const PART: usize = 1024;
 
 pub struct Model {
     pub blocks: Vec<Block>,
-    pub output_biases: Weights<OUTPUT_BUCKETS>,
+    /// For each output bucket.
+    pub heads: Vec<HeadWeights>,
     king_buckets: KingBuckets,
 }
 
 impl Model {
     pub fn random(settings: &Settings) -> Self {
-        let mut rng = Rng::seed_from_u64(settings.seed);
-        let mut draw = || Row::new(from_fn(|_| rng.random_range(-FIRST_WEIGHTS..FIRST_WEIGHTS)));
+        fn draw<const N: usize>(rng: &mut Rng) -> Weights<N> {
+            Weights::new(from_fn(|_| rng.random_range(-FIRST_WEIGHTS..FIRST_WEIGHTS)))
+        }
+        let rng = &mut Rng::seed_from_u64(settings.seed);
         let king_buckets = settings.king_buckets.buckets();
-        let mut block = |_| {
-            let mut rows = vec![Row::new([0.0; TILE]); king_buckets.count() * INPUTS + 1];
-            rows.extend((0..OUTPUT_ROWS).map(|_| draw()));
-            Block::new(rows, (0..INPUTS).map(|_| draw()).collect())
+        // All output buckets start alike, so that they pull the first layer the same way.
+        let heads = vec![head::random(rng); OUTPUT_BUCKETS];
+        let block = |_| {
+            let rows = vec![Row::zeroed(); king_buckets.count() * INPUTS + 1];
+            let shared = (0..INPUTS).map(|_| draw(rng)).collect();
+            Block::new(rows, shared, [draw(rng), draw(rng)].repeat(OUTPUT_BUCKETS))
         };
-        let blocks = (0..settings.width / TILE).map(&mut block).collect();
-        Self { blocks, output_biases: Weights::new([0.0; _]), king_buckets }
+        Self { blocks: (0..settings.width / TILE).map(block).collect(), heads, king_buckets }
     }
 
     /// Takes over a network's weights. Any further neurons keep their inputs, but start silent.
     pub fn adopt(&mut self, network: &Parts) -> Result<()> {
         ensure!(network.width <= self.blocks.len() * TILE, "it is {} wide", network.width);
-        self.output_biases =
-            Weights::new(network.output_biases.map(|bias| bias as f32 / OUTPUT_ONE));
-        let their_bias_row = network.king_buckets.count() * INPUTS;
-        // For each of our buckets, theirs for the same king square.
+        self.heads = network.heads.iter().map(|&head| Weights::new(cast(head))).collect();
+        // For each of our king buckets, theirs for the same king square.
         let sources: Vec<usize> = (0..self.king_buckets.count() as u8)
             .filter_map(|bucket| self.king_buckets.0.iter().position(|&ours| ours == bucket))
             .map(|square| network.king_buckets.0[square].into())
             .collect();
-
-        for (block, first_neuron) in self.blocks.iter_mut().zip((0..).step_by(TILE)) {
-            let (inputs, rest) = block.rows.split_at_mut(sources.len() * INPUTS);
-            if first_neuron >= network.width {
-                rest[1..].fill(Row::new([0.0; TILE]));
+        for (tile, block) in self.blocks.iter_mut().enumerate() {
+            if tile * TILE < network.width {
+                adopt_tile(block, network, tile, &sources);
             } else {
-                let read = |row: usize, one: i16| -> [f32; TILE] {
-                    let weights = &network.rows[row * network.width + first_neuron..];
-                    from_fn(|neuron| f32::from(weights[neuron]) / f32::from(one))
-                };
-                for input in 0..INPUTS {
-                    let of = |source: &usize| read(source * INPUTS + input, ACTIVATION_ONE);
-                    let rows: Vec<_> = sources.iter().map(of).collect();
-                    let total = |neuron: usize| rows.iter().map(|row| row[neuron]).sum::<f32>();
-                    // Half the mean, as training would have split a weight that all buckets need.
-                    let shared = from_fn(|neuron| total(neuron) / (2 * rows.len()) as f32);
-                    block.shared[input] = Row::new(shared);
-                    for (own, row) in inputs.iter_mut().skip(input).step_by(INPUTS).zip(rows) {
-                        *own = Row::new(from_fn(|neuron| row[neuron] - shared[neuron]));
-                    }
-                }
-                for (offset, row) in rest.iter_mut().enumerate() {
-                    let one = if offset == 0 { ACTIVATION_ONE } else { OUTPUT_WEIGHT_ONE };
-                    *row = Row::new(read(their_bias_row + offset, one));
-                }
+                block.outputs.fill(Output::zeroed());
             }
-            block.refresh();
         }
         Ok(())
     }
@@ -86,63 +70,130 @@ impl Model {
     /// The network as the engine reads it.
     pub fn quantised(&self) -> Parts {
         let row = |row: usize| self.blocks.iter().flat_map(move |block| block.quantised(row));
+        let output =
+            |output| self.blocks.iter().flat_map(move |block| by_pair(&block.outputs[output]));
+        let byte = |weight: f32| (weight * f32::from(HIDDEN_WEIGHT_ONE)).round() as i8;
         Parts {
             width: self.blocks.len() * TILE,
             king_buckets: self.king_buckets,
-            output_biases: self
-                .output_biases
-                .values()
-                .map(|bias| (bias * OUTPUT_ONE).round() as i32),
             rows: (0..self.blocks[0].rows.len()).flat_map(row).collect(),
+            hidden_weights: (0..OUTPUTS)
+                .flat_map(output)
+                .map(|weights| weights.map(byte))
+                .collect(),
+            heads: self.heads.iter().map(|weights| *head::view(weights)).collect(),
         }
+    }
+
+    /// For each position, what the accumulators add to the hidden neurons.
+    fn hidden_sums(&mut self, batch: &Batch) -> Vec<[f32; HIDDEN]> {
+        self.blocks.par_iter_mut().for_each(|block| {
+            dispatch!(InstructionSet::chosen(), |_cpu| block.forward(batch));
+        });
+        let total = |places: &[u32; 2]| {
+            let mut total = [0.0; HIDDEN];
+            for block in &self.blocks {
+                for &place in places {
+                    add_scaled(&mut total, &block.sums[place as usize], 1.0);
+                }
+            }
+            total
+        };
+        batch.places.par_iter().map(total).collect()
     }
 
     /// For each position, the logit of the expected result for the side to move.
     fn outputs(&mut self, batch: &Batch) -> Vec<f32> {
-        self.blocks.par_iter_mut().for_each(|block| {
-            dispatch!(InstructionSet::chosen(), |_cpu| block.forward(batch));
-        });
-        let biases = self.output_biases.values();
-        let mut outputs: Vec<f32> =
-            batch.targets.iter().map(|&(bucket, _)| biases[bucket]).collect();
-        for block in &self.blocks {
-            for (half, &sum) in batch.halves.iter().zip(&block.sums) {
-                outputs[half.sample as usize] += sum;
-            }
-        }
-        outputs
+        let positions = self.hidden_sums(batch).into_iter().zip(&batch.targets);
+        positions
+            .map(|(sums, &(bucket, _))| head::view(&self.heads[bucket]).run(sums).output)
+            .collect()
     }
 
-    /// The mean squared error of the expected result, and its slope at each position's output.
-    fn errors(&mut self, batch: &Batch) -> (f64, Vec<f32>) {
-        let mut slopes = self.outputs(batch);
-        let mut total = 0.0;
-        for (slope, (_, target)) in slopes.iter_mut().zip(&batch.targets) {
-            let expected = 1.0 / (1.0 + (-*slope).exp());
-            let error = expected - target;
-            total += f64::from(error * error);
-            *slope = 2.0 * error * expected * (1.0 - expected);
-        }
-        (total / slopes.len() as f64, slopes)
-    }
-
+    /// The mean squared error of the expected result.
     pub fn loss(&mut self, batch: &Batch) -> f64 {
-        self.errors(batch).0
+        let positions = self.outputs(batch).into_iter().zip(&batch.targets);
+        let total: f64 = positions.map(|(output, &(_, target))| error(output, target).0).sum();
+        total / batch.targets.len() as f64
     }
 
     /// Takes one step down the gradient, and returns the loss before it.
     pub fn learn(&mut self, batch: &Batch, step: Step) -> f64 {
-        let (loss, slopes) = self.errors(batch);
+        let mut hidden = self.hidden_sums(batch);
+        // The parts do not depend on the number of threads, so neither does the rounding.
+        let parts = hidden.par_chunks_mut(PART).zip(batch.targets.par_chunks(PART));
+        let learn = |(hidden, targets)| {
+            dispatch!(InstructionSet::chosen(), |_cpu| self.through_heads(hidden, targets))
+        };
+        let (losses, gradients): (Vec<f64>, Vec<_>) = parts.map(learn).unzip();
+        for (bucket, head) in self.heads.iter_mut().enumerate() {
+            let mut total = Zeroable::zeroed();
+            for part in &gradients {
+                add_scaled(&mut total, cast_ref(&part[bucket]), 1.0);
+            }
+            head.descend(&total, step);
+        }
+        // Put in the order of the halves once, so that no block waits for the memory.
+        let slopes: Vec<_> =
+            batch.halves.par_iter().map(|half| hidden[half.sample as usize]).collect();
         self.blocks.par_iter_mut().for_each(|block| {
             dispatch!(InstructionSet::chosen(), |_cpu| block.backward(batch, &slopes, step));
         });
-        let mut gradient = [0.0; OUTPUT_BUCKETS];
-        for (&(bucket, _), slope) in batch.targets.iter().zip(&slopes) {
-            gradient[bucket] += slope;
-        }
-        self.output_biases.descend(&gradient, step);
-        loss
+        losses.iter().sum::<f64>() / batch.targets.len() as f64
     }
+
+    /// Replaces each sum with the slope of the loss there. Returns the summed loss, and the heads'
+    /// gradients.
+    #[inline(always)]
+    fn through_heads(
+        &self,
+        hidden: &mut [[f32; HIDDEN]],
+        targets: &[(usize, f32)],
+    ) -> (f64, Vec<Head>) {
+        let (mut total, mut gradients) = (0.0, vec![Head::zeroed(); OUTPUT_BUCKETS]);
+        for (sums, &(bucket, target)) in hidden.iter_mut().zip(targets) {
+            let weights = head::view(&self.heads[bucket]);
+            let trace = weights.run(*sums);
+            let (loss, slope) = error(trace.output, target);
+            *sums = head::backward(weights, &trace, slope, &mut gradients[bucket]);
+            total += loss;
+        }
+        (total, gradients)
+    }
+}
+
+/// The squared error of the expected result, and its slope at the output.
+#[inline(always)]
+fn error(output: f32, target: f32) -> (f64, f32) {
+    let expected = 1.0 / (1.0 + (-output).exp());
+    let error = expected - target;
+    (f64::from(error * error), 2.0 * error * expected * (1.0 - expected))
+}
+
+/// Copies one tile of a network, taking each king bucket from the one that `sources` names.
+fn adopt_tile(block: &mut Block, network: &Parts, tile: usize, sources: &[usize]) {
+    let read = |row: usize| -> [f32; TILE] {
+        let weights = &network.rows[row * network.width + tile * TILE..];
+        from_fn(|neuron| f32::from(weights[neuron]) / f32::from(ACTIVATION_ONE))
+    };
+    for input in 0..INPUTS {
+        let rows: Vec<_> = sources.iter().map(|source| read(source * INPUTS + input)).collect();
+        let total = |neuron: usize| rows.iter().map(|row| row[neuron]).sum::<f32>();
+        // Half the mean, as training would have split a weight that all buckets need.
+        let shared = from_fn(|neuron| total(neuron) / (2 * rows.len()) as f32);
+        block.shared[input] = Row::new(shared);
+        for (own, row) in block.rows.iter_mut().skip(input).step_by(INPUTS).zip(rows) {
+            *own = Row::new(from_fn(|neuron| row[neuron] - shared[neuron]));
+        }
+    }
+    block.rows[sources.len() * INPUTS] = Row::new(read(network.king_buckets.count() * INPUTS));
+    for (ours, theirs) in
+        block.outputs.iter_mut().zip(network.hidden_weights.chunks(network.width / 2))
+    {
+        let weight = |index: usize| f32::from(theirs[tile * PAIRS + index % PAIRS][index / PAIRS]);
+        *ours = Output::new(from_fn(|index| weight(index) / f32::from(HIDDEN_WEIGHT_ONE)));
+    }
+    block.refresh();
 }
 
 #[cfg(test)]
@@ -200,9 +251,9 @@ mod tests {
         let mut engine =
             Evaluator::new(Network::from_bytes(&model.quantised().to_bytes()).unwrap());
         for (position, output) in positions.iter().zip(model.outputs(&batch)) {
-            let difference =
-                engine.evaluate_alone(position) as f32 - output * VALUE_PER_LOGIT as f32;
-            assert!(difference.abs() < 1.01, "{position}: {difference}");
+            // The engine rounds the products to seven bits, and the trainer does not.
+            let difference = engine.evaluate_alone(position) as f32 / VALUE_PER_LOGIT - output;
+            assert!(difference.abs() < 0.1, "{position}: {difference}");
         }
     }
 

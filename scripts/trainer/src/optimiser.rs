@@ -7,7 +7,7 @@ const VARIANCE_DECAY: f32 = 0.999;
 const WEIGHT_DECAY: f32 = 0.01;
 const EPSILON: f32 = 1e-6;
 const WARM_UP_STEPS: f64 = 200.0;
-/// Keeps the quantised weights within what the engine's 16-bit arithmetic can take.
+/// Keeps sums of quantised weights within the engine's integers.
 const MAX_WEIGHT: f32 = 1.98;
 
 /// The learning rate of one step.
@@ -16,6 +16,8 @@ pub struct Step {
     rate: f32,
     /// Makes up for the variances having started from zero.
     correction: f32,
+    max_weight: f32,
+    decay: f32,
 }
 
 impl Step {
@@ -23,7 +25,23 @@ impl Step {
         let taken = (step + 1) as f64;
         let share = (taken / WARM_UP_STEPS).min(1.0 - step as f64 / steps as f64);
         let correction = (1.0 - f64::from(VARIANCE_DECAY).powf(taken)).sqrt();
-        Self { rate: (peak_rate * share) as f32, correction: correction as f32 }
+        Self {
+            rate: (peak_rate * share) as f32,
+            correction: correction as f32,
+            max_weight: MAX_WEIGHT,
+            decay: WEIGHT_DECAY,
+        }
+    }
+
+    /// The same step, with another pull of the weights towards zero.
+    pub fn decaying(self, decay: f32) -> Self {
+        Self { decay, ..self }
+    }
+
+    /// The same step, for weights that have less room.
+    #[inline(always)]
+    pub fn within(self, max_weight: f32) -> Self {
+        Self { max_weight, ..self }
     }
 }
 
@@ -51,8 +69,8 @@ impl<const N: usize> Weights<N> {
             momenta[index] += (1.0 - MOMENTUM_DECAY) * (slope - momenta[index]);
             variances[index] += (1.0 - VARIANCE_DECAY) * (slope * slope - variances[index]);
             let direction = step.correction * momenta[index] / (variances[index].sqrt() + EPSILON);
-            let moved = values[index] - step.rate * (direction + WEIGHT_DECAY * values[index]);
-            values[index] = moved.clamp(-MAX_WEIGHT, MAX_WEIGHT);
+            let moved = values[index] - step.rate * (direction + step.decay * values[index]);
+            values[index] = moved.max(-step.max_weight).min(step.max_weight);
         }
     }
 }

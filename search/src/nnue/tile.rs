@@ -1,0 +1,81 @@
+//! The first layer's arithmetic, in loops that the compiler turns into vector instructions.
+
+use bytemuck::{Pod, Zeroable};
+
+/// Neurons in a tile.
+pub const TILE: usize = 128;
+/// Each neuron in the first half of a tile is multiplied by its partner in the second.
+pub const PAIRS: usize = TILE / 2;
+/// What stands for 1 in the input weights and the accumulators.
+pub const ACTIVATION_ONE: i16 = 255;
+/// What stands for 1 in the product of a pair.
+pub const PRODUCT_ONE: i16 = 127;
+
+/// As much of a row as stays in registers.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub struct Tile(pub [i16; TILE]);
+
+/// The products of a tile's pairs, in groups of four.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub struct Products(pub [[u8; 4]; PAIRS / 4]);
+
+impl Products {
+    /// Which pair's product is the byte at this place. Taking them in turn from the two halves
+    /// needs no shuffle, and so is the same on every instruction set.
+    pub fn pair_at(place: usize) -> usize {
+        place % 2 * (PAIRS / 2) + place / 2
+    }
+}
+
+impl Tile {
+    /// Adds neuron by neuron.
+    #[inline(always)]
+    pub fn add(&mut self, other: &Self) {
+        for index in 0..TILE {
+            self.0[index] = self.0[index].wrapping_add(other.0[index]);
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn subtract(&mut self, other: &Self) {
+        for index in 0..TILE {
+            self.0[index] = self.0[index].wrapping_sub(other.0[index]);
+        }
+    }
+
+    /// Clips the neurons to 0..1 and multiplies each pair.
+    #[inline(always)]
+    pub(super) fn multiply_pairs(&self, products: &mut Products) {
+        let clipped = |neuron: usize| self.0[neuron].clamp(0, ACTIVATION_ONE) as u16;
+        let product = |pair| (clipped(pair) * clipped(PAIRS + pair) + 256) >> 9;
+        let words: &mut [u16; PAIRS / 2] = bytemuck::cast_mut(products);
+        for (pair, word) in words.iter_mut().enumerate() {
+            *word = (product(pair) | product(PAIRS / 2 + pair) << 8).to_le();
+        }
+    }
+}
+
+/// Writes `source` plus and minus some rows to `target`, in one pass over the memory.
+#[inline(always)]
+pub fn update<const ADDED: usize, const REMOVED: usize>(
+    target: &mut [Tile],
+    source: &[Tile],
+    added: [&[Tile]; ADDED],
+    removed: [&[Tile]; REMOVED],
+) {
+    for (index, (target, source)) in target.iter_mut().zip(source).enumerate() {
+        let (added, removed) = (added.map(|row| &row[index]), removed.map(|row| &row[index]));
+        for neuron in 0..TILE {
+            let mut sum = source.0[neuron];
+            for row in added {
+                sum = sum.wrapping_add(row.0[neuron]);
+            }
+            for row in removed {
+                sum = sum.wrapping_sub(row.0[neuron]);
+            }
+            target.0[neuron] = sum;
+        }
+    }
+}
