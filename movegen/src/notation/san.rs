@@ -85,7 +85,7 @@ impl Position {
 
 impl MovePattern {
     /// What the text may mean, likeliest first. A leading `b` is a file and a leading `B` a bishop,
-    /// but either may have been typed in the wrong case.
+    /// unless all the text is in one case and no such move is legal.
     pub fn readings(text: &str) -> impl Iterator<Item = Self> + use<> {
         let text = text.trim().trim_end_matches("e.p.").trim_end_matches(['+', '#', '!', '?', ' ']);
         let symbols: Vec<u8> = text.bytes().filter(|symbol| !b"xX:-=".contains(symbol)).collect();
@@ -99,8 +99,14 @@ impl MovePattern {
                     .and_then(|kind| Self::travel(Some(kind), rest)),
             ],
         };
-        if text.starts_with('B') {
-            readings.reverse();
+        let is_deliberate = text.contains(|symbol: char| symbol.is_ascii_lowercase());
+        match readings {
+            [_, Some(bishop)] if text.starts_with('B') => {
+                readings = [Some(bishop), readings[0].filter(|_| !is_deliberate)];
+            }
+            // `b1a3` names two squares, and is never a bishop's move from the first rank.
+            [Some(Self::Travel { kind: None, .. }), _] => readings[1] = None,
+            _ => {}
         }
         readings.into_iter().flatten()
     }
