@@ -40,6 +40,9 @@ pub use piece::{Color, Piece, PieceKind};
 pub use position::{IllegalMove, Position, PositionError};
 pub use square::{ParseSquareError, Square};
 
+#[cfg(feature = "pgn")]
+#[doc(hidden)]
+pub use notation::pgn;
 #[doc(hidden)]
 pub use {
     castling::Castle,

@@ -3,6 +3,8 @@
 pub mod epd;
 mod fen;
 mod pattern;
+#[cfg(feature = "pgn")]
+pub mod pgn;
 mod san;
 mod uci;
 

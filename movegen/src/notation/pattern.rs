@@ -84,4 +84,10 @@ impl Move {
     pub fn castle(self) -> Option<Castle> {
         self.is_castling().then_some(Castle { king: self.from(), rook: self.to() })
     }
+
+    /// Where the moving piece ends up. When castling, that is the king.
+    #[doc(hidden)]
+    pub fn landing(self) -> Square {
+        self.castle().map_or(self.to(), |castle| castle.destination().king)
+    }
 }

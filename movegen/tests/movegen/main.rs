@@ -3,6 +3,8 @@
 mod notation;
 mod oracle;
 mod perft;
+#[cfg(feature = "pgn")]
+mod pgn;
 mod random;
 mod rules;
 

@@ -139,6 +139,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         (0..threads.get()).map(|_| Source::start(arguments)).collect::<Result<Vec<_>>>()?;
     let (teacher, variant) = sources[0].identity();
     let games = arguments.openings.as_deref().map(pgn::read_games).transpose()?.unwrap_or_default();
+    let games: Vec<_> = games.into_iter().map(|record| record.game).collect();
     let book = arguments.book.as_deref().map(read_book).transpose()?.unwrap_or_default();
     let recipe =
         Recipe { teacher, opening_games: games.len(), book_positions: book.len(), settings };
