@@ -13,5 +13,6 @@ mod ordering;
 mod perft;
 mod positions;
 mod random_sessions;
+mod sparring;
 #[cfg(feature = "syzygy")]
 mod tablebases;

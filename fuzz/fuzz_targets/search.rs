@@ -5,7 +5,7 @@
 use std::sync::{LazyLock, Mutex};
 
 use cinto_movegen::{Game, perft};
-use cinto_search::{Engine, Limits, Score};
+use cinto_search::{Engine, Limits, Score, Sparring};
 
 static ENGINE: LazyLock<Mutex<Engine>> = LazyLock::new(|| {
     let mut engine = Engine::new().unwrap();
@@ -20,6 +20,9 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let mut engine = ENGINE.lock().unwrap();
     engine.clear();
     engine.settings_mut().lines = 1 + bytes.len() % 2;
+    let mut sparring = Sparring::new(600 + 100 * bytes.len() as u32);
+    sparring.seed = Some(1);
+    engine.settings_mut().sparring = bytes.len().is_multiple_of(3).then_some(sparring);
     let mut game = Game::new(position);
     for _ in 0..3 {
         let mut limits = Limits::depth(7);

@@ -22,6 +22,10 @@ pub struct Difficulty {
     pub best_move_effort: f64,
 }
 
+impl Difficulty {
+    pub const ORDINARY: Self = Self { best_move_effort: 0.75 };
+}
+
 impl Budget {
     pub fn new(clock: Clock, overhead: Duration) -> Self {
         let [remaining, increment, overhead] =

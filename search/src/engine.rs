@@ -9,13 +9,14 @@ use std::time::Duration;
 use cinto_movegen::{Game, Position};
 
 use crate::job::{Equipment, Job};
-use crate::limits::{Limits, Settings};
+use crate::limits::{Limits, Settings, Sparring};
 use crate::memory::{MIB, OutOfMemory, ensure_room};
 use crate::nnue::{Evaluator, Network};
 use crate::pool::Pool;
 use crate::report::{Analysis, Report};
 use crate::score::{Score, WinModel};
 use crate::signals::Signals;
+use crate::sparring::Scene;
 use crate::table::Table;
 use crate::tablebases::Tablebases;
 use crate::value::Value;
@@ -40,6 +41,8 @@ pub enum ResourceError {
 /// It runs one search at a time. Starting another, resizing or clearing stops the one before.
 pub struct Engine {
     equipment: Equipment,
+    /// Of a fixed size and emptied for each move, so that only the rating decides the level.
+    sparring_table: Arc<Table>,
     latest_search: Option<Arc<Signals>>,
     pool: Pool,
 }
@@ -63,7 +66,7 @@ impl Engine {
         };
         let mut pool = Pool::default();
         pool.resize(1)?;
-        Ok(Self { equipment, latest_search: None, pool })
+        Ok(Self { equipment, sparring_table: Arc::new(Table::new(1)?), latest_search: None, pool })
     }
 
     /// The settings for the searches to come.
@@ -142,11 +145,30 @@ impl Engine {
         reporter: impl FnMut(Report) + Send + 'static,
     ) -> Search {
         self.stop();
-        let job = Job::new(game, limits, self.equipment.clone());
+        let job = self.job(game, limits);
         job.equipment.table.begin_search();
         let signals = Arc::clone(&job.signals);
         self.latest_search = Some(Arc::clone(&signals));
         Search { signals, conclusion: self.pool.start(job, reporter) }
+    }
+
+    /// What the model of people's moves would be shown. The game must have a legal move.
+    #[doc(hidden)]
+    pub fn observe(&mut self, game: &Game, rating: u32) -> Scene {
+        self.stop();
+        let before = self.settings_mut().sparring.replace(Sparring::new(rating));
+        let job = self.job(game, Limits::default());
+        self.settings_mut().sparring = before;
+        self.pool.observe(job, rating)
+    }
+
+    fn job(&self, game: &Game, limits: Limits) -> Job {
+        let mut equipment = self.equipment.clone();
+        if equipment.settings.sparring.is_some() {
+            equipment.table = Arc::clone(&self.sparring_table);
+            equipment.tablebases = Tablebases::default();
+        }
+        Job::new(game, limits, equipment)
     }
 
     fn stop(&mut self) {

@@ -43,8 +43,13 @@ pub struct Equipment {
     pub is_crowded: bool,
 }
 
+/// The last move of a game and the one before it, each with the position in which it was played.
+pub type LastMoves = [Option<(Position, Move)>; 2];
+
 pub struct Job {
     pub game: Game,
+    /// Known only when sparring, which spares other searches a replay of the game.
+    pub last_moves: LastMoves,
     /// The game's position, as the tree sees it.
     pub root: Position,
     /// The moves to choose among, with what the tablebases say of them.
@@ -91,8 +96,13 @@ impl Job {
             _ => moves.saturating_mul(2).saturating_add(MATE_SEARCH_SLACK),
         });
         let max_depth = limits.depth.into_iter().chain(mate_depth).fold(MAX_DEPTH as u32, u32::min);
+        let last_moves = match settings.sparring {
+            Some(_) => game.history().fold([None; 2], |[last, _], step| [Some(step), last]),
+            None => [None; 2],
+        };
         Self {
             game: game.continuation(),
+            last_moves,
             root,
             root_moves: moves.iter().enumerate().map(|(index, &mv)| (mv, ranking(index))).collect(),
             max_depth: max_depth.max(1) as Depth,

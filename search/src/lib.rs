@@ -37,6 +37,8 @@ mod pool;
 mod report;
 mod score;
 mod signals;
+#[doc(hidden)]
+pub mod sparring;
 mod table;
 mod tablebases;
 mod threats;
@@ -44,7 +46,7 @@ mod tree;
 mod value;
 
 pub use engine::{Engine, ResourceError, Search};
-pub use limits::{Clock, Limits, Settings};
+pub use limits::{Clock, Limits, Settings, Sparring};
 pub use memory::OutOfMemory;
 pub use nnue::{Network, NetworkError};
 pub use report::{Analysis, Line, Report};

@@ -1,5 +1,6 @@
 //! What the caller asks of a search.
 
+use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use cinto_movegen::Move;
@@ -72,6 +73,37 @@ impl Limits {
     }
 }
 
+/// Playing like a person, instead of as well as possible.
+///
+/// ```
+/// use cinto_movegen::Game;
+/// use cinto_search::{Engine, Limits, Sparring};
+///
+/// let mut engine = Engine::new()?;
+/// engine.settings_mut().sparring = Some(Sparring::new(1200));
+/// // It needs no limit: the rating decides how long it thinks.
+/// assert!(engine.search(&Game::default(), Limits::default()).best_move().is_some());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Sparring {
+    /// A Lichess rating. One outside [`RATINGS`](Self::RATINGS) counts as the nearest inside.
+    pub rating: u32,
+    /// With a seed, the same game gets the same moves, unless a limit cuts the thinking short.
+    pub seed: Option<u64>,
+}
+
+impl Sparring {
+    /// The ratings that differ.
+    pub const RATINGS: RangeInclusive<u32> = 600..=2800;
+
+    /// This rating, with no seed.
+    pub fn new(rating: u32) -> Self {
+        Self { rating, seed: None }
+    }
+}
+
 /// What stays the same from one search to the next.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -86,6 +118,9 @@ pub struct Settings {
     pub tablebase_depth: u32,
     /// Whether a tablebase win that takes more than fifty moves counts as a draw.
     pub tablebase_fifty_moves: bool,
+    /// If set, the move is one that a person might play. The conclusion then has only that move's
+    /// line, with its true score, and tablebases and further threads are not used.
+    pub sparring: Option<Sparring>,
 }
 
 impl Default for Settings {
@@ -96,6 +131,7 @@ impl Default for Settings {
             tablebase_men: 7,
             tablebase_depth: 1,
             tablebase_fifty_moves: true,
+            sparring: None,
         }
     }
 }

@@ -11,7 +11,9 @@ use cinto_movegen::dispatch;
 use crate::conclude::{analysis, elect};
 use crate::deepening::{Findings, deepen};
 use crate::job::Job;
+use crate::nnue::Kernels;
 use crate::report::{Analysis, Report};
+use crate::sparring::{Scene, observe, spar};
 use crate::table::Table;
 use crate::tree::{Searcher, Workspace};
 
@@ -105,7 +107,7 @@ impl Pool {
             // The caller need not be waiting.
             let _ = conclusion.send(analysis);
         });
-        for helper in helpers {
+        for helper in helpers.iter().filter(|_| job.equipment.settings.sparring.is_none()) {
             let (job, helped) = (Arc::clone(&job), helped.clone());
             helper.run(move |workspace| {
                 if job.nodes_left() > 0 {
@@ -115,6 +117,16 @@ impl Pool {
             });
         }
         concluded
+    }
+
+    pub fn observe(&self, job: Job, rating: u32) -> Scene {
+        let (scene, observed) = mpsc::channel();
+        self.workers[0].run(move |workspace| {
+            let _ = scene.send(dispatch!(InstructionSet::chosen(), |cpu| {
+                observe(searcher(cpu, &job, workspace), &job, rating)
+            }));
+        });
+        observed.recv().expect("a search thread has panicked")
     }
 }
 
@@ -132,11 +144,22 @@ fn search(
     if job.root_moves.is_empty() {
         return Findings { variations: Vec::new(), reported: false };
     }
-    dispatch!(InstructionSet::chosen(), |cpu| deepen(
-        Searcher::new(cpu, job, workspace),
-        job,
-        reporter
-    ))
+    dispatch!(InstructionSet::chosen(), |cpu| {
+        let searcher = searcher(cpu, job, workspace);
+        match (job.equipment.settings.sparring, reporter) {
+            (Some(sparring), Some(reporter)) => spar(searcher, job, sparring, reporter),
+            (_, reporter) => deepen(searcher, job, reporter),
+        }
+    })
+}
+
+fn searcher<'a, C: Kernels>(cpu: C, job: &'a Job, workspace: &'a mut Workspace) -> Searcher<'a, C> {
+    // What earlier searches left behind would make a seeded game depend on them.
+    if job.equipment.settings.sparring.is_some() {
+        job.equipment.table.clear_part(0, 1);
+        workspace.forget();
+    }
+    Searcher::new(cpu, job, workspace)
 }
 
 /// Searches, calls off the helpers, and concludes when the caller allows it.

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail};
 use cinto_movegen::Variant;
-use cinto_search::{Engine, Network};
+use cinto_search::{Engine, Network, Sparring};
 
 use super::format::Style;
 use super::output::Output;
@@ -18,6 +18,8 @@ use crate::text::quoted;
 const EMPTY: &str = "<empty>";
 /// In effect no limit: what the machine does not have is refused when it is asked for.
 const MAX_MEBIBYTES: u32 = 1 << 25;
+const DEFAULT_RATING: u32 = 1500;
+const RATINGS: [u32; 2] = [*Sparring::RATINGS.start(), *Sparring::RATINGS.end()];
 
 /// Everything that options change.
 pub struct Configuration {
@@ -26,6 +28,9 @@ pub struct Configuration {
     pub output: Output,
     pub threads: usize,
     pub perft_table: Option<Arc<perft::Table>>,
+    limit_strength: bool,
+    /// Kept while the limit is off, since clients set the options in any order.
+    sparring: Sparring,
 }
 
 pub struct UciOption {
@@ -100,6 +105,15 @@ pub const OPTIONS: &[UciOption] = &[
         config.style.variant = if on { Variant::Chess960 } else { Variant::Standard };
     }),
     check("UCI_ShowWDL", false, |config, on| config.style.show_wdl = on),
+    check("UCI_LimitStrength", false, |config, on| config.limit_strength = on),
+    spin("UCI_Elo", DEFAULT_RATING, RATINGS, |config, rating| {
+        config.sparring.rating = rating;
+        Ok(())
+    }),
+    spin("Seed", 0, [0, i32::MAX as u32], |config, seed| {
+        config.sparring.seed = (seed != 0).then_some(seed.into());
+        Ok(())
+    }),
     string("EvalFile", |config, path| {
         let network = path.map(|path| Network::open(Path::new(path))).transpose()?;
         config.engine.set_network(network.unwrap_or_default());
@@ -154,6 +168,8 @@ impl Configuration {
             output,
             threads: 1,
             perft_table: None,
+            limit_strength: false,
+            sparring: Sparring::new(DEFAULT_RATING),
         })
     }
 
@@ -161,7 +177,9 @@ impl Configuration {
     pub fn set(&mut self, name: &str, value: &str) -> Result<()> {
         let option = OPTIONS.iter().find(|option| option.name.eq_ignore_ascii_case(name));
         let option = option.ok_or_else(|| anyhow!("there is no option {}", quoted(name)))?;
-        option.set(self, value).with_context(|| format!("{} {}", option.name, quoted(value)))
+        option.set(self, value).with_context(|| format!("{} {}", option.name, quoted(value)))?;
+        self.engine.settings_mut().sparring = self.limit_strength.then_some(self.sparring);
+        Ok(())
     }
 }
 

@@ -1,17 +1,16 @@
 //! Writing files so that being killed never leaves half of one.
 
+use std::fs::File;
 use std::io::Write;
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
+use tempfile::NamedTempFile;
 
 /// Replaces the file at `path` with the concatenated parts, or leaves it as it was.
 pub fn write_whole(path: &Path, parts: &[&[u8]]) -> Result<()> {
     let write = || -> Result<()> {
-        let path = std::path::absolute(path)?;
-        let folder = path.parent().context("it is not a file name")?;
-        let builder = tempfile::Builder::new();
-        let mut file = builder.make_in(folder, |name| std::fs::File::create_new(name))?;
+        let mut file = draft(path)?;
         for part in parts {
             file.write_all(part)?;
         }
@@ -20,4 +19,16 @@ pub fn write_whole(path: &Path, parts: &[&[u8]]) -> Result<()> {
         Ok(())
     };
     write().with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// Fails now, and not after an hour's work, if `write_whole` would.
+pub fn ensure_writable(path: &Path) -> Result<()> {
+    draft(path).map(drop).with_context(|| format!("cannot write {}", path.display()))
+}
+
+fn draft(path: &Path) -> Result<NamedTempFile> {
+    ensure!(!path.is_dir(), "it is a folder");
+    let path = std::path::absolute(path)?;
+    let folder = path.parent().context("it is not a file name")?;
+    Ok(tempfile::Builder::new().make_in(folder, |name| File::create_new(name))?)
 }

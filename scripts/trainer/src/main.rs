@@ -7,6 +7,7 @@ mod optimiser;
 mod pgn;
 mod progress;
 mod record;
+mod sparring;
 mod train;
 
 use clap::Parser;
@@ -22,11 +23,14 @@ enum Command {
     Generate(generate::Arguments),
     /// Trains an evaluation network on labelled positions, validates it and writes it
     Train(train::Arguments),
+    /// Fits the model of people's moves to rated games, validates it and writes it
+    Sparring(sparring::Arguments),
 }
 
 fn main() -> anyhow::Result<()> {
     match Command::parse() {
         Command::Generate(arguments) => generate::run(&arguments),
         Command::Train(arguments) => train::run(&arguments),
+        Command::Sparring(arguments) => sparring::run(&arguments),
     }
 }

@@ -12,6 +12,8 @@ mod reductions;
 mod root;
 mod search;
 mod searcher;
+mod survey;
 
 pub use root::{Root, RootEvent, Variation};
 pub use searcher::{Aborted, Searcher, Workspace};
+pub use survey::{Impressions, Verdict};

@@ -79,7 +79,7 @@ impl Root {
     }
 }
 
-impl<C: Kernels> Searcher<'_, C> {
+impl<'a, C: Kernels> Searcher<'a, C> {
     /// Orders the job's moves, of which there must be some, and concludes what it can unsearched.
     pub fn prepare_root(&mut self) -> Root {
         let position = &self.job.root;
@@ -186,6 +186,19 @@ impl<C: Kernels> Searcher<'_, C> {
         }
     }
 
+    /// Begins a pass over the root.
+    #[inline(always)]
+    pub(super) fn root_node(&mut self, window: Window, depth: Depth) -> Node<'a> {
+        let position = &self.job.root;
+        self.frames[2].cutoffs = 0;
+        Node {
+            assessment: self.assess(position, None, 0),
+            was_pv: true,
+            improving: true,
+            ..Node::new(position, window, depth, 0)
+        }
+    }
+
     /// One pass over the moves from `first` on that the tablebases rank as high as that one.
     #[inline(always)]
     fn search_root(
@@ -197,15 +210,8 @@ impl<C: Kernels> Searcher<'_, C> {
         observe: &mut dyn FnMut(RootEvent),
     ) -> Searched {
         let position = &self.job.root;
-        let assessment = self.assess(position, None, 0);
-        let node = Node {
-            assessment,
-            was_pv: true,
-            improving: true,
-            ..Node::new(position, window, depth, 0)
-        };
+        let node = self.root_node(window, depth);
         let context = self.context(position, 0);
-        self.frames[2].cutoffs = 0;
         let rank = root.moves[first].rank();
         let rivals = root.moves[first..].iter().take_while(|other| other.rank() == rank).count();
         root.moves[first..].iter_mut().for_each(|root_move| root_move.value = -Value::INFINITE);

@@ -1,0 +1,87 @@
+//! What a rating decides: how long to look, and how to bend the model's chances.
+
+use cinto_movegen::Position;
+
+use super::inputs::Inputs;
+use super::model::{Model, softmax};
+use super::scene::{Choice, Scene};
+use crate::bare_king;
+use crate::value::Depth;
+
+/// The survey always goes this deep, so that the model knows what each move really costs.
+pub const LEAST_DEPTH: Depth = 3;
+/// Few of the games are outside these ratings, so the model is never asked about others.
+const KNOWN_RATINGS: [u32; 2] = [800, 2400];
+
+/// A value by rating, in a straight line from each point to the next.
+type Curve<const N: usize> = [(u32, f32); N];
+
+/// No new depth is begun after this many nodes.
+const NODES: Curve<5> =
+    [(1200, 2000.0), (1600, 2500.0), (2000, 4000.0), (2400, 10_000.0), (2800, 40_000.0)];
+/// A person's odd moves have reasons that the model cannot see, so drawn at random they only look
+/// odd. This favours the likelier moves.
+const SHARPNESS: Curve<2> = [(600, 1.25), (2800, 1.25)];
+/// What giving away all the winning chances takes from a move's logit. It makes up for the errors
+/// that sharpness removes, and carries the scale on beyond the known ratings.
+const CARE: Curve<2> = [(600, 0.0), (2800, 0.0)];
+/// How soon a player who is winning but getting nowhere settles down to the best moves.
+const RESOLVE: Curve<4> = [(600, 0.1), (900, 0.4), (1200, 1.0), (2000, 2.0)];
+
+/// A player this far ahead expects to win.
+const WINNING: i32 = 900;
+/// Plies without a capture or pawn move that nobody minds.
+const PATIENCE: f32 = 4.0;
+/// Against a bare king, it is as if this many had passed already: people know how it is done.
+const TECHNIQUE: f32 = 24.0;
+/// With full resolve, each further ply takes a logit from a move that falls this far short.
+const SHORTFALL_PER_LOGIT: f32 = 400.0;
+
+fn at<const N: usize>(curve: &Curve<N>, rating: u32) -> f32 {
+    let next = curve.partition_point(|&(point, _)| point < rating).clamp(1, N - 1);
+    let ((low, from), (high, to)) = (curve[next - 1], curve[next]);
+    from + (to - from) * (rating.clamp(low, high) - low) as f32 / (high - low) as f32
+}
+
+pub fn nodes(rating: u32, position: &Position) -> u64 {
+    // Mating nets lie deep, and here people know them by heart.
+    let factor = if bare_king::value(position).is_some() { 4.0 } else { 1.0 };
+    (factor * at(&NODES, rating)) as u64
+}
+
+/// How likely Cinto is to play each of the choices at this rating.
+pub fn chances(model: &Model, scene: &Scene, rating: u32) -> Vec<f32> {
+    let inputs = Inputs::new(scene, rating.clamp(KNOWN_RATINGS[0], KNOWN_RATINGS[1]));
+    let position = model.sum(&inputs.position);
+    let (sharpness, care) = (at(&SHARPNESS, rating), at(&CARE, rating));
+    let urgency = at(&RESOLVE, rating) * idle_plies(scene) / SHORTFALL_PER_LOGIT;
+    let shortfall = |choice: &Choice| (scene.choices[0].value() - choice.value()) as f32;
+    softmax(scene.choices.iter().zip(&inputs.moves).map(|(choice, inputs)| {
+        sharpness * model.run(&position, inputs).logit
+            - care * scene.loss(choice)
+            - urgency * shortfall(choice)
+    }))
+}
+
+/// For how long the side to move has been winning without progress. The model has no plan, so
+/// without this it would wander into a draw.
+fn idle_plies(scene: &Scene) -> f32 {
+    if scene.choices[0].value().0 < WINNING {
+        return 0.0;
+    }
+    let head_start =
+        if bare_king::value(&scene.position).is_some() { TECHNIQUE } else { -PATIENCE };
+    (scene.position.halfmove_clock() as f32 + head_start).max(0.0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_curve_is_straight_between_its_points_and_level_beyond_them() {
+        let curve = [(1000, 1.0), (2000, 3.0), (2500, 2.0)];
+        let ratings = [0, 1000, 1500, 2000, 2250, 9999];
+        assert_eq!(ratings.map(|rating| at(&curve, rating)), [1.0, 1.0, 2.0, 3.0, 2.5, 2.0]);
+    }
+}
