@@ -11,6 +11,8 @@ mod limits;
 mod options;
 mod ordering;
 mod perft;
+#[cfg(feature = "play")]
+mod play;
 mod positions;
 mod random_sessions;
 mod sparring;

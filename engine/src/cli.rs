@@ -26,6 +26,9 @@ struct Arguments {
 enum Tool {
     /// Counts move sequences, checks a suite of counts, or finds another engine's bug
     Perft(perft::Arguments),
+    /// Plays a game in the terminal, and explains the rules as it goes
+    #[cfg(feature = "play")]
+    Play(crate::play::Arguments),
 }
 
 const ENVIRONMENT: &str = "\
@@ -51,6 +54,8 @@ fn run(arguments: Arguments) -> Result<ExitCode> {
     check_instruction_set()?;
     let all_is_well = match arguments.tool {
         Some(Tool::Perft(arguments)) => perft::run(&arguments)?,
+        #[cfg(feature = "play")]
+        Some(Tool::Play(arguments)) => crate::play::run(&arguments).map(|()| true)?,
         None if arguments.commands.is_empty() => uci::converse().map(|()| true)?,
         None => uci::run_commands(&arguments.commands)?,
     };

@@ -5,7 +5,10 @@
 mod bench;
 mod cli;
 mod diagram;
+mod lines;
 mod perft;
+#[cfg(feature = "play")]
+mod play;
 mod text;
 mod uci;
 

@@ -1,0 +1,70 @@
+//! The person's keyboard and screen, or the pipes that stand in for them.
+
+use std::io::{self, IsTerminal, StdinLock, Write};
+
+use anstream::{AutoStream, ColorChoice};
+use anyhow::Result;
+use rustyline::DefaultEditor;
+use rustyline::error::ReadlineError;
+
+use crate::lines::{Line, Lines};
+use crate::text::{on_one_line, words};
+
+/// Far more than any command with a file name needs.
+const MAX_LINE_BYTES: usize = 8192;
+
+/// Writes one or more lines. If nobody is reading, the input will end too, and the game be saved.
+pub fn say(text: &str) {
+    let _ = writeln!(anstream::stdout(), "{text}");
+}
+
+/// For a line that holds text from the person or a file.
+pub fn say_safely(text: &str) {
+    say(&on_one_line(text));
+}
+
+pub fn has_color() -> bool {
+    AutoStream::choice(&io::stdout()) != ColorChoice::Never
+}
+
+pub enum Keyboard {
+    Terminal(Box<DefaultEditor>),
+    Pipe(Lines<StdinLock<'static>>),
+}
+
+impl Keyboard {
+    pub fn new() -> Result<Self> {
+        Ok(if io::stdin().is_terminal() {
+            Self::Terminal(DefaultEditor::new()?.into())
+        } else {
+            Self::Pipe(Lines::new(io::stdin().lock(), MAX_LINE_BYTES))
+        })
+    }
+
+    /// `None` at Ctrl-C or the end of the input.
+    pub fn ask(&mut self, prompt: &str) -> io::Result<Option<String>> {
+        match self {
+            Self::Terminal(editor) => match editor.readline(prompt) {
+                Ok(line) => {
+                    let _ = editor.add_history_entry(&line);
+                    Ok(Some(line))
+                }
+                Err(ReadlineError::Eof | ReadlineError::Interrupted) => Ok(None),
+                Err(ReadlineError::Io(cause)) => Err(cause),
+                Err(cause) => Err(io::Error::other(cause)),
+            },
+            Self::Pipe(lines) => match lines.read()? {
+                Some(Line::Whole(line)) => {
+                    // Nothing else echoes it, and without it the transcript would make no sense.
+                    say_safely(&format!("{prompt}{}", words(&line).collect::<Vec<_>>().join(" ")));
+                    Ok(Some(line))
+                }
+                Some(Line::TooLong { .. }) => Err(io::Error::new(
+                    io::ErrorKind::InvalidData,
+                    format!("the line is longer than {MAX_LINE_BYTES} bytes"),
+                )),
+                None => Ok(None),
+            },
+        }
+    }
+}

@@ -1,0 +1,44 @@
+//! How a game has ended: by the rules, or by the players' own decision.
+
+use cinto_movegen::Color;
+use cinto_movegen::pgn::{Record, UNFINISHED};
+
+use crate::text::quoted;
+
+/// Writes the result into the record. `None` is a draw.
+pub fn declare(record: &mut Record, winner: Option<Color>) {
+    record.set_tag("Result", winner.map_or("1/2-1/2", |winner| ["1-0", "0-1"][winner.index()]));
+    record.set_tag("Termination", "normal");
+}
+
+/// Makes the result say what the rules say of the board, which may be that the game goes on.
+pub fn follow_the_rules(record: &mut Record) {
+    match record.game.outcome() {
+        Some(outcome) => declare(record, outcome.winner()),
+        None => {
+            record.set_tag("Result", UNFINISHED);
+            record.remove_tag("Termination");
+        }
+    }
+}
+
+/// `None` while the game goes on.
+pub fn describe(record: &Record) -> Option<String> {
+    if let Some(outcome) = record.game.outcome() {
+        return Some(outcome.to_string());
+    }
+    let winner = match record.result() {
+        UNFINISHED => return None,
+        "1-0" => Some(Color::White),
+        "0-1" => Some(Color::Black),
+        _ => None,
+    };
+    let verdict = winner.map_or("Draw".to_owned(), |winner| format!("{winner} wins"));
+    Some(match record.tag("Termination") {
+        Some(cause) if cause.eq_ignore_ascii_case("normal") => {
+            format!("{verdict} by {}", if winner.is_some() { "resignation" } else { "agreement" })
+        }
+        Some(cause) => format!("{verdict}: {}", quoted(cause)),
+        None => verdict,
+    })
+}

@@ -1,0 +1,53 @@
+//! Who plays, and how a saved game remembers that.
+
+use cinto_movegen::Color;
+use cinto_movegen::pgn::Record;
+use cinto_search::Sparring;
+
+#[derive(Clone, Copy)]
+pub enum Players {
+    TwoPeople,
+    AgainstCinto { cinto: Color, sparring: Sparring },
+}
+
+impl Players {
+    /// The players of a game that Cinto has saved.
+    pub fn of(record: &Record) -> Option<Self> {
+        let tag = |color: Color, name| record.tag(&format!("{color}{name}"));
+        let cinto = match Color::ALL.map(|color| tag(color, "Type")) {
+            [Some("human"), Some("human")] => return Some(Self::TwoPeople),
+            [Some("program"), Some("human")] => Color::White,
+            [Some("human"), Some("program")] => Color::Black,
+            _ => return None,
+        };
+        let rating =
+            tag(cinto, "Elo")?.parse().ok().filter(|rating| Sparring::RATINGS.contains(rating))?;
+        Some(Self::AgainstCinto { cinto, sparring: Sparring::new(rating) })
+    }
+
+    /// Writes who plays from here on. A name that is there already stays.
+    pub fn sign(self, record: &mut Record) {
+        for color in Color::ALL {
+            let is_person = self.is_person(color);
+            if record.tag(&color.to_string()).is_none_or(|name| name == "?") {
+                record.set_tag(&color.to_string(), if is_person { "Player" } else { "Cinto" });
+            }
+            record.set_tag(&format!("{color}Type"), if is_person { "human" } else { "program" });
+        }
+        if let Self::AgainstCinto { cinto, sparring } = self {
+            record.set_tag(&format!("{cinto}Elo"), &sparring.rating.to_string());
+        }
+    }
+
+    /// The side that Cinto plays.
+    pub fn cinto(self) -> Option<Color> {
+        match self {
+            Self::TwoPeople => None,
+            Self::AgainstCinto { cinto, .. } => Some(cinto),
+        }
+    }
+
+    pub fn is_person(self, color: Color) -> bool {
+        self.cinto() != Some(color)
+    }
+}

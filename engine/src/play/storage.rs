@@ -1,0 +1,147 @@
+//! Games in files, and the promise that none is lost.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use anyhow::{Context, Result, ensure};
+use cinto_movegen::pgn::{self, Record};
+
+use super::console::{say, say_safely};
+
+/// Some ten thousand games. A database is not something to play on from.
+const MAX_FILE_BYTES: u64 = 8 << 20;
+/// What a shell reports for a program that Ctrl-C has ended.
+const INTERRUPTED: i32 = 130;
+
+/// One game of a file: the one with this number from 1, or else the last.
+pub fn load(path: &Path, number: Option<usize>) -> Result<Record> {
+    let load = || {
+        let mut games = pgn::read(&read(path)?);
+        let (count, number) = (games.len(), number.unwrap_or(games.len()));
+        ensure!(count > 0, "it holds no game");
+        ensure!((1..=count).contains(&number), "its games are numbered from 1 to {count}");
+        if count > 1 {
+            say(&format!("This is game {number} of {count}; --game chooses another."));
+        }
+        Ok(games.swap_remove(number - 1)?)
+    };
+    load().with_context(|| format!("cannot load {}", path.display()))
+}
+
+fn read(path: &Path) -> Result<Vec<u8>> {
+    // Opening a pipe or a terminal could wait for ever.
+    ensure!(path.metadata()?.is_file(), "it is not a regular file");
+    let mut bytes = Vec::new();
+    File::open(path)?.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
+    ensure!(bytes.len() as u64 <= MAX_FILE_BYTES, "it is larger than {} MiB", MAX_FILE_BYTES >> 20);
+    Ok(bytes)
+}
+
+/// Saves to this file, or else to a new one. Says where the game is, and returns the path.
+pub fn save(record: &Record, path: Option<&Path>) -> Result<PathBuf> {
+    let (path, earlier_games) = match path {
+        Some(path) => {
+            let saved = if path.exists() {
+                add(record, path)
+            } else {
+                create(record, path).map(|()| 0).map_err(Into::into)
+            };
+            (path.to_owned(), saved.with_context(|| format!("Cannot save to {}", path.display()))?)
+        }
+        None => (create_anywhere(record).context("Cannot save in this folder")?, 0),
+    };
+    let place =
+        if earlier_games > 0 { format!(", as game {}", earlier_games + 1) } else { String::new() };
+    say_safely(&format!("The game is saved in {}{place}.", path.display()));
+    Ok(path)
+}
+
+fn create_anywhere(record: &Record) -> io::Result<PathBuf> {
+    let mut number = 1;
+    loop {
+        let path = PathBuf::from(format!("cinto-game-{number}.pgn"));
+        match create(record, &path) {
+            Err(cause) if cause.kind() == io::ErrorKind::AlreadyExists => number += 1,
+            result => return result.map(|()| path),
+        }
+    }
+}
+
+fn create(record: &Record, path: &Path) -> io::Result<()> {
+    let mut file = File::create_new(path)?;
+    let written = file.write_all(record.to_string().as_bytes()).and_then(|()| file.sync_all());
+    written.inspect_err(|_| drop(fs::remove_file(path)))
+}
+
+/// Adds the game after those in a file, and returns how many come before it. Only an earlier state
+/// of the same game, just as Cinto wrote it, is replaced.
+fn add(record: &Record, path: &Path) -> Result<usize> {
+    let (path, mut bytes) = (path.canonicalize()?, read(path)?);
+    let permissions = path.metadata()?.permissions();
+    ensure!(!permissions.readonly(), "it is read-only");
+    let mut games =
+        pgn::read(&bytes).into_iter().collect::<Result<Vec<_>, _>>().unwrap_or_default();
+    let is_pgn = !games.is_empty() && bytes.contains(&b'[');
+    ensure!(is_pgn || bytes.trim_ascii().is_empty(), "it holds something other than chess games");
+
+    let outgrown = games
+        .pop_if(|last| continues(record, last) && bytes.ends_with(last.to_string().as_bytes()));
+    bytes.truncate(bytes.len() - outgrown.map_or(0, |last| last.to_string().len()));
+    while !bytes.is_empty() && !bytes.ends_with(b"\n\n") {
+        bytes.push(b'\n');
+    }
+    bytes.extend(record.to_string().bytes());
+    ensure!(bytes.len() as u64 <= MAX_FILE_BYTES, "it is full");
+
+    // The new file takes the old one's place only when it is whole.
+    let mut draft = tempfile::NamedTempFile::new_in(path.parent().context("it is a folder")?)?;
+    draft.write_all(&bytes)?;
+    draft.as_file().set_permissions(permissions)?;
+    draft.as_file().sync_all()?;
+    draft.persist(path)?;
+    Ok(games.len())
+}
+
+fn continues(record: &Record, earlier: &Record) -> bool {
+    let same_tag = |name| record.tag(name) == earlier.tag(name);
+    record == earlier
+        || earlier.result() == pgn::UNFINISHED
+            && ["Event", "Date", "White", "Black"].into_iter().all(same_tag)
+            && record.game.start() == earlier.game.start()
+            && record.game.moves().starts_with(earlier.game.moves())
+}
+
+/// Holds a copy of the game while it has changes that are in no file.
+#[derive(Clone, Default)]
+pub struct Safeguard(Arc<Mutex<Option<Record>>>);
+
+impl Safeguard {
+    /// From now on, a signal that ends the program saves the game first.
+    pub fn install() -> Result<Self> {
+        let safeguard = Self::default();
+        let copy = safeguard.clone();
+        ctrlc::set_handler(move || {
+            let _held = copy.rescue();
+            std::process::exit(INTERRUPTED);
+        })?;
+        Ok(safeguard)
+    }
+
+    pub fn unsaved(&self) -> MutexGuard<'_, Option<Record>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Saves what is unsaved, or failing that prints it. Nothing changes while the guard is held.
+    pub fn rescue(&self) -> MutexGuard<'_, Option<Record>> {
+        let mut unsaved = self.unsaved();
+        if let Some(record) = unsaved.take() {
+            match save(&record, None) {
+                Ok(path) => say(&format!("To go on with it: cinto play --load {}", path.display())),
+                Err(cause) => say(&format!("{cause:#}. Here is the game:\n\n{record}")),
+            }
+        }
+        unsaved
+    }
+}
