@@ -68,6 +68,12 @@ token! {
     "avx512f" "avx512bw" "avx512dq" "avx512vl" "avx512vpopcntdq"
 }
 
+#[cfg(target_arch = "aarch64")]
+token! {
+    /// Every ARM64 processor that runs a desktop system.
+    Neon, is_aarch64_feature_detected, "neon"
+}
+
 /// One of the tokens. [`dispatch!`](crate::dispatch) turns it into a type.
 #[derive(Clone, Copy, Debug)]
 pub enum InstructionSet {
@@ -79,6 +85,9 @@ pub enum InstructionSet {
     /// See [`Avx512`].
     #[cfg(target_arch = "x86_64")]
     Avx512(Avx512),
+    /// See [`Neon`].
+    #[cfg(target_arch = "aarch64")]
+    Neon(Neon),
 }
 
 impl InstructionSet {
@@ -90,6 +99,8 @@ impl InstructionSet {
             Avx2::detect().map(Self::Avx2),
             #[cfg(target_arch = "x86_64")]
             Avx512::detect().map(Self::Avx512),
+            #[cfg(target_arch = "aarch64")]
+            Neon::detect().map(Self::Neon),
         ];
         detected.into_iter().flatten().collect()
     }
@@ -113,6 +124,8 @@ impl InstructionSet {
             Self::Avx2(_) => "avx2",
             #[cfg(target_arch = "x86_64")]
             Self::Avx512(_) => "avx512",
+            #[cfg(target_arch = "aarch64")]
+            Self::Neon(_) => "neon",
         }
     }
 }
@@ -129,6 +142,8 @@ macro_rules! dispatch {
             $crate::cpu::InstructionSet::Avx2($cpu) => $crate::enter!($cpu, $body),
             #[cfg(target_arch = "x86_64")]
             $crate::cpu::InstructionSet::Avx512($cpu) => $crate::enter!($cpu, $body),
+            #[cfg(target_arch = "aarch64")]
+            $crate::cpu::InstructionSet::Neon($cpu) => $crate::enter!($cpu, $body),
         }
     };
 }
