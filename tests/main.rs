@@ -8,6 +8,7 @@ mod clients;
 mod command_line;
 mod games;
 mod limits;
+mod openbench;
 mod options;
 mod ordering;
 mod perft;

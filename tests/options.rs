@@ -121,6 +121,8 @@ fn the_manual_lists_the_options_as_uci_declares_them() {
     let is_built = |row: &&str| cfg!(feature = "syzygy") || !row.starts_with("| `Syzygy");
     let rows = table.lines().filter(|row| row.starts_with("| `")).filter(is_built);
     let mut declared = run_script("uci");
-    declared.retain(|line| line.starts_with("option"));
+    // The parameters of the `tune` feature are in lower case.
+    let is_listed = |name: &str| name.starts_with(char::is_uppercase);
+    declared.retain(|line| line.strip_prefix("option name ").is_some_and(is_listed));
     assert_eq!(rows.map(declaration).collect::<Vec<_>>(), declared);
 }

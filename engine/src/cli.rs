@@ -29,11 +29,14 @@ enum Tool {
     /// Plays a game in the terminal, and explains the rules as it goes
     #[cfg(feature = "play")]
     Play(crate::play::Arguments),
+    /// Prints the search parameters as the input of an OpenBench SPSA tune
+    #[cfg(feature = "tune")]
+    Spsa,
 }
 
 const ENVIRONMENT: &str = "\
 Environment:
-  CINTO_CPU  Use this instruction set instead of the best: portable, avx2 or avx512
+  CINTO_CPU  Use this instruction set instead of the best: portable, avx2, avx512 or neon
   RUST_LOG   Set to debug for diagnostics on standard error";
 
 pub fn main() -> ExitCode {
@@ -56,6 +59,8 @@ fn run(arguments: Arguments) -> Result<ExitCode> {
         Some(Tool::Perft(arguments)) => perft::run(&arguments)?,
         #[cfg(feature = "play")]
         Some(Tool::Play(arguments)) => crate::play::run(&arguments).map(|()| true)?,
+        #[cfg(feature = "tune")]
+        Some(Tool::Spsa) => crate::tune::print_spsa_input().map(|()| true)?,
         None if arguments.commands.is_empty() => uci::converse().map(|()| true)?,
         None => uci::run_commands(&arguments.commands)?,
     };

@@ -5,11 +5,15 @@
 mod bench;
 mod cli;
 mod diagram;
+mod files;
+mod genfens;
 mod lines;
 mod perft;
 #[cfg(feature = "play")]
 mod play;
 mod text;
+#[cfg(feature = "tune")]
+mod tune;
 mod uci;
 
 pub use cli::main;

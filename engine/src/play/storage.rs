@@ -1,7 +1,7 @@
 //! Games in files, and the promise that none is lost.
 
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -9,16 +9,17 @@ use anyhow::{Context, Result, ensure};
 use cinto_movegen::pgn::{self, Record};
 
 use super::console::{say, say_safely};
+use crate::files::read_up_to;
 
 /// Some ten thousand games. A database is not something to play on from.
-const MAX_FILE_BYTES: u64 = 8 << 20;
+const MAX_MEBIBYTES: usize = 8;
 /// What a shell reports for a program that Ctrl-C has ended.
 const INTERRUPTED: i32 = 130;
 
 /// One game of a file: the one with this number from 1, or else the last.
 pub fn load(path: &Path, number: Option<usize>) -> Result<Record> {
     let load = || {
-        let mut games = pgn::read(&read(path)?);
+        let mut games = pgn::read(&read_up_to(path, MAX_MEBIBYTES)?);
         let (count, number) = (games.len(), number.unwrap_or(games.len()));
         ensure!(count > 0, "it holds no game");
         ensure!((1..=count).contains(&number), "its games are numbered from 1 to {count}");
@@ -28,15 +29,6 @@ pub fn load(path: &Path, number: Option<usize>) -> Result<Record> {
         Ok(games.swap_remove(number - 1)?)
     };
     load().with_context(|| format!("cannot load {}", path.display()))
-}
-
-fn read(path: &Path) -> Result<Vec<u8>> {
-    // Opening a pipe or a terminal could wait for ever.
-    ensure!(path.metadata()?.is_file(), "it is not a regular file");
-    let mut bytes = Vec::new();
-    File::open(path)?.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
-    ensure!(bytes.len() as u64 <= MAX_FILE_BYTES, "it is larger than {} MiB", MAX_FILE_BYTES >> 20);
-    Ok(bytes)
 }
 
 /// Saves to this file, or else to a new one. Says where the game is, and returns the path.
@@ -78,7 +70,7 @@ fn create(record: &Record, path: &Path) -> io::Result<()> {
 /// Adds the game after those in a file, and returns how many come before it. Only an earlier state
 /// of the same game, just as Cinto wrote it, is replaced.
 fn add(record: &Record, path: &Path) -> Result<usize> {
-    let (path, mut bytes) = (path.canonicalize()?, read(path)?);
+    let (path, mut bytes) = (path.canonicalize()?, read_up_to(path, MAX_MEBIBYTES)?);
     let permissions = path.metadata()?.permissions();
     ensure!(!permissions.readonly(), "it is read-only");
     let mut games =
@@ -93,7 +85,7 @@ fn add(record: &Record, path: &Path) -> Result<usize> {
         bytes.push(b'\n');
     }
     bytes.extend(record.to_string().bytes());
-    ensure!(bytes.len() as u64 <= MAX_FILE_BYTES, "it is full");
+    ensure!(bytes.len() <= MAX_MEBIBYTES << 20, "it is full");
 
     // The new file takes the old one's place only when it is whole.
     let mut draft = tempfile::NamedTempFile::new_in(path.parent().context("it is a folder")?)?;

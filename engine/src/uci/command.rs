@@ -7,6 +7,8 @@ use arrayvec::ArrayString;
 use cinto_movegen::{Game, Move, MoveError, Position};
 use cinto_search::{Clock, Limits};
 
+use crate::genfens;
+
 /// A move in coordinates, or `O-O` or `O-O-O`, not yet held against a position.
 pub type MoveText = ArrayString<5>;
 
@@ -33,6 +35,7 @@ pub enum Command {
     Bench {
         depth: Option<u32>,
     },
+    Genfens(genfens::Request),
     Help,
     /// Any other line that was refused, with the cause.
     Invalid(String),

@@ -10,11 +10,11 @@ use cinto_search::{Report, Search};
 
 use super::command::{Command, Go, PositionText};
 use super::format::{self, NO_MOVE};
-use super::options::{Configuration, OPTIONS};
+use super::options::{self, Configuration};
 use super::output::Output;
 use crate::diagram::diagram;
 use crate::text::quoted;
-use crate::{bench, perft};
+use crate::{bench, genfens, perft};
 
 /// Work that goes on after its command has been carried out.
 pub enum Activity {
@@ -23,7 +23,7 @@ pub enum Activity {
         infinite: bool,
         pondering: bool,
     },
-    /// A perft or a bench, which ends early once the flag is set.
+    /// Work such as a perft, which ends early once the flag is set.
     Task(Arc<AtomicBool>),
 }
 
@@ -58,9 +58,15 @@ impl Executor {
             Command::NewGame => self.config.engine.clear(),
             Command::Position(text) => self.set_position(text)?,
             Command::Go(go) => return self.search(&go),
-            Command::Perft { depth } => return self.perft(depth).map(Some),
+            Command::Perft { depth } => return self.perft(depth),
             Command::Bench { depth } => {
-                return self.bench(depth.unwrap_or(bench::DEFAULT_DEPTH)).map(Some);
+                let depth = depth.unwrap_or(bench::DEFAULT_DEPTH);
+                return self
+                    .spawn(Arc::default(), move |stop, print| bench::run(depth, stop, print));
+            }
+            Command::Genfens(request) => {
+                return self
+                    .spawn(Arc::default(), move |stop, print| genfens::run(&request, stop, print));
             }
             Command::Display => output.send(&diagram(self.position()?)),
             Command::Eval => {
@@ -113,43 +119,39 @@ impl Executor {
         Ok(Some(Activity::Search { search, infinite, pondering }))
     }
 
-    fn perft(&mut self, depth: u32) -> Result<Activity> {
+    fn perft(&mut self, depth: u32) -> Result<Option<Activity>> {
         let position = *self.position()?;
-        let (output, variant) = (self.config.output.clone(), self.config.style.variant);
+        let variant = self.config.style.variant;
         let counter = perft::Counter::new(self.config.threads, self.config.perft_table.clone())?;
-        self.spawn(Arc::clone(&counter.stop), move || {
-            let report = |mv: Move, count| output.send(&format!("{}: {count}", mv.uci(variant)));
+        self.spawn(Arc::clone(&counter.stop), move |_, print| {
+            let report = |mv: Move, count| print(&format!("{}: {count}", mv.uci(variant)));
             if let Some(total) = counter.divide(&position, depth, report)? {
-                output.send(&format!("\nNodes searched: {total}"));
+                print(&format!("\nNodes searched: {total}"));
             }
             Ok(())
         })
     }
 
-    fn bench(&self, depth: u32) -> Result<Activity> {
-        let (output, stop) = (self.config.output.clone(), Arc::new(AtomicBool::new(false)));
-        self.spawn(Arc::clone(&stop), move || bench::run(depth, &stop, |line| output.send(line)))
-    }
-
-    /// `task` watches `stop`.
+    /// `task` is given `stop` to watch, and a way to print.
     fn spawn(
         &self,
         stop: Arc<AtomicBool>,
-        task: impl FnOnce() -> Result<()> + Send + 'static,
-    ) -> Result<Activity> {
+        task: impl FnOnce(&AtomicBool, &(dyn Fn(&str) + Sync)) -> Result<()> + Send + 'static,
+    ) -> Result<Option<Activity>> {
+        let activity = Activity::Task(Arc::clone(&stop));
         let (output, finish) = (self.config.output.clone(), self.finish.clone());
         thread::Builder::new().spawn(move || {
-            if let Err(error) = task() {
+            if let Err(error) = task(&stop, &|line| output.send(line)) {
                 output.error(&format!("{error:#}"));
             }
             finish(None);
         })?;
-        Ok(Activity::Task(stop))
+        Ok(Some(activity))
     }
 }
 
 fn introduction() -> String {
-    let options: String = OPTIONS.iter().map(|option| format!("{option}\n")).collect();
+    let options: String = options::all().map(|option| format!("{option}\n")).collect();
     let version = env!("CARGO_PKG_VERSION");
     format!("id name Cinto {version}\nid author The Cinto developers\n{options}uciok")
 }

@@ -1,7 +1,9 @@
 //! The options: how each is declared, and what setting it does.
 
 use std::fmt;
+use std::ops::RangeInclusive;
 use std::path::Path;
+use std::str::FromStr;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -33,11 +35,13 @@ pub struct Configuration {
     sparring: Sparring,
 }
 
+#[derive(Clone, Copy)]
 pub struct UciOption {
     name: &'static str,
     kind: Kind,
 }
 
+#[derive(Clone, Copy)]
 enum Kind {
     Spin {
         default: u32,
@@ -56,6 +60,8 @@ enum Kind {
     Button {
         press: fn(&mut Configuration),
     },
+    #[cfg(feature = "tune")]
+    Parameter(&'static cinto_search::params::Parameter),
 }
 
 const fn spin(
@@ -80,7 +86,7 @@ const fn string(
 
 /// Clients that send every option do so in this order, so the log comes first, and the threads
 /// before the table that they clear.
-pub const OPTIONS: &[UciOption] = &[
+const OPTIONS: &[UciOption] = &[
     string("Debug Log File", |config, path| Ok(config.output.set_log(path.map(Path::new))?)),
     spin("Threads", 1, [1, 1024], |config, threads| {
         config.engine.set_threads(threads as usize)?;
@@ -143,6 +149,18 @@ pub const OPTIONS: &[UciOption] = &[
     }),
 ];
 
+/// In the order in which they are declared.
+pub fn all() -> impl Iterator<Item = UciOption> {
+    let options = OPTIONS.iter().copied();
+    #[cfg(feature = "tune")]
+    let options = options.chain(
+        cinto_search::params::ALL
+            .iter()
+            .map(|parameter| UciOption { name: parameter.name, kind: Kind::Parameter(parameter) }),
+    );
+    options
+}
+
 #[cfg(feature = "syzygy")]
 fn set_tablebases(config: &mut Configuration, path: Option<&str>) -> Result<()> {
     let folders = std::env::split_paths(path.unwrap_or_default());
@@ -175,7 +193,7 @@ impl Configuration {
 
     /// On an error, nothing has changed.
     pub fn set(&mut self, name: &str, value: &str) -> Result<()> {
-        let option = OPTIONS.iter().find(|option| option.name.eq_ignore_ascii_case(name));
+        let option = all().find(|option| option.name.eq_ignore_ascii_case(name));
         let option = option.ok_or_else(|| anyhow!("there is no option {}", quoted(name)))?;
         option.set(self, value).with_context(|| format!("{} {}", option.name, quoted(value)))?;
         self.engine.settings_mut().sparring = self.limit_strength.then_some(self.sparring);
@@ -186,10 +204,7 @@ impl Configuration {
 impl UciOption {
     fn set(&self, config: &mut Configuration, value: &str) -> Result<()> {
         match self.kind {
-            Kind::Spin { min, max, set, .. } => match value.parse() {
-                Ok(number) if (min..=max).contains(&number) => set(config, number)?,
-                _ => bail!("not a whole number from {min} to {max}"),
-            },
+            Kind::Spin { min, max, set, .. } => set(config, number_within(min..=max, value)?)?,
             Kind::Check { set, .. } => match value.to_ascii_lowercase().parse() {
                 Ok(on) => set(config, on),
                 Err(_) => bail!("neither true nor false"),
@@ -199,9 +214,21 @@ impl UciOption {
                 set(config, (!is_empty).then_some(value))?;
             }
             Kind::Button { press } => press(config),
+            #[cfg(feature = "tune")]
+            Kind::Parameter(parameter) => {
+                parameter.set(number_within(parameter.range.clone(), value)?)
+            }
         }
         Ok(())
     }
+}
+
+fn number_within<T: FromStr + PartialOrd + fmt::Display>(
+    range: RangeInclusive<T>,
+    text: &str,
+) -> Result<T> {
+    let number = text.parse().ok().filter(|number| range.contains(number));
+    number.ok_or_else(|| anyhow!("not a whole number from {} to {}", range.start(), range.end()))
 }
 
 /// The declaration, as `uci` prints it.
@@ -215,6 +242,10 @@ impl fmt::Display for UciOption {
             Kind::Check { default, .. } => write!(f, "check default {default}"),
             Kind::String { .. } => write!(f, "string default {EMPTY}"),
             Kind::Button { .. } => write!(f, "button"),
+            #[cfg(feature = "tune")]
+            Kind::Parameter(cinto_search::params::Parameter { default, range, .. }) => {
+                write!(f, "spin default {default} min {} max {}", range.start(), range.end())
+            }
         }
     }
 }

@@ -10,14 +10,14 @@ use std::time::Duration;
 use vampirc_uci::{UciMessage, UciTimeControl, parse_strict};
 
 use super::command::{Command, Go, MoveText, PositionText};
-use crate::perft;
 use crate::text::{is_blank, quoted, words};
+use crate::{genfens, perft};
 
 /// The largest number that the grammar takes for a time or for nodes.
 const MAX_LONG_NUMBER: f64 = 999_999_999_999.0;
 const MOVES_PER_PIECE: usize = 128;
 
-const COMMANDS: [&str; 15] = [
+const COMMANDS: [&str; 16] = [
     "uci",
     "debug",
     "isready",
@@ -32,6 +32,7 @@ const COMMANDS: [&str; 15] = [
     "d",
     "eval",
     "bench",
+    "genfens",
     "help",
 ];
 const GO_CLAUSES: [&str; 13] = [
@@ -67,6 +68,9 @@ pub fn parse(line: &str) -> Option<Command> {
         "eval" => Ok(Command::Eval),
         "help" => Ok(Command::Help),
         "bench" => bench(rest),
+        "genfens" => openings(rest).ok_or_else(|| {
+            "expected 'genfens COUNT seed NUMBER book FILE|None [plies NUMBER]'".to_owned()
+        }),
         // Cinto needs no registration, and has `RUST_LOG` for diagnostics.
         "register" | "debug" => return None,
         _ => bare_command(name),
@@ -118,6 +122,24 @@ fn bare_command(name: &str) -> Parsed<Command> {
 fn bench(rest: &str) -> Parsed<Command> {
     let depth = words(rest).next().map(|word| number("bench", Some(word), u8::MAX.into()));
     Ok(Command::Bench { depth: depth.transpose()?.map(|depth| depth as u32) })
+}
+
+fn openings(rest: &str) -> Option<Command> {
+    let [count, word, seed] = words(rest).take(3).collect::<Vec<_>>()[..] else { return None };
+    keyword(word, &["seed"])?;
+    // The file's name keeps its spaces.
+    let book = split_at_keyword(rest, &["book"])?.1.trim_matches(is_blank);
+    let before_last = book.rsplit_once(is_blank).map(|(before, last)| (before.trim_end(), last));
+    let (book, plies) = match before_last.map(|(before, last)| (before.rsplit_once(is_blank), last))
+    {
+        Some((Some((book, word)), plies)) if keyword(word, &["plies"]).is_some() => {
+            (book.trim_end(), Some(plies.parse().ok()?))
+        }
+        _ => (book, None),
+    };
+    let book = keyword(words(book).next().map(|_| book)?, &["none"]).is_none().then(|| book.into());
+    let (count, seed) = (count.parse().ok()?, seed.parse().ok()?);
+    Some(Command::Genfens(genfens::Request { count, seed, book, plies }))
 }
 
 /// The value goes round the grammar, which refuses an empty one and would not keep its spaces.

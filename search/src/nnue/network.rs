@@ -100,7 +100,7 @@ impl Network {
 impl Default for Network {
     fn default() -> Self {
         static BUILT_IN: LazyLock<Network> = LazyLock::new(|| {
-            Network::from_bytes(include_bytes!("../../nets/evaluation.nnue"))
+            Network::from_bytes(include_bytes!(env!("CINTO_NETWORK")))
                 .expect("the built-in network is valid")
         });
         BUILT_IN.clone()
