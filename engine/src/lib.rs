@@ -11,6 +11,7 @@ mod lines;
 mod perft;
 #[cfg(feature = "play")]
 mod play;
+mod setup;
 mod text;
 #[cfg(feature = "tune")]
 mod tune;

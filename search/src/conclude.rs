@@ -8,7 +8,7 @@ use crate::job::Job;
 use crate::params::vote_base;
 use crate::report::{Analysis, Line};
 use crate::score::{Wdl, WinModel};
-use crate::tree::Variation;
+use crate::tree::{Variation, mate_or_stalemate};
 use crate::value::{Bound, Value};
 
 const CERTAIN_DRAW: Wdl = Wdl { win: 0, draw: 1000, loss: 0 };
@@ -87,7 +87,7 @@ fn line(job: &Job, model: &WinModel, variation: &Variation) -> (Value, Line) {
 }
 
 fn final_line(job: &Job, model: &WinModel) -> Line {
-    let value = if job.root.in_check() { -Value::mate_at(0) } else { Value::DRAW };
+    let value = mate_or_stalemate(&job.root, 0);
     let wdl = if value == Value::DRAW { CERTAIN_DRAW } else { model.wdl(value) };
     Line {
         moves: Vec::new(),

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use cinto_movegen::perft::Stats;
 use cinto_movegen::{Game, Position, Variant};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
@@ -16,7 +16,8 @@ use super::counter::{Counter, MAX_DEPTH};
 use super::peer::Peer;
 use super::suite::{self, Case};
 use super::table::Table;
-use crate::text::{on_one_line, quoted, words};
+use crate::setup::read_game;
+use crate::text::{on_one_line, words};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -28,7 +29,7 @@ pub struct Arguments {
     /// Moves to play first, such as "e2e4 e7e5"
     moves: Vec<String>,
     /// For each depth, count the captures, checks and other kinds of last move
-    #[arg(long, conflicts_with_all = ["suite", "against", "hash"])]
+    #[arg(long, conflicts_with_all = ["suite", "against", "hash", "plain"])]
     stats: bool,
     /// Check the counts in an EPD file of lines like "FEN ;D1 20 ;D2 400"
     #[arg(long, value_name = "FILE", conflicts_with = "depth")]
@@ -69,7 +70,9 @@ pub fn run(arguments: &Arguments) -> Result<bool> {
     if let Some(path) = &arguments.suite {
         return tool.check_suite(path);
     }
-    let (game, depth) = (read_game(arguments)?, arguments.depth.unwrap_or_default());
+    let fen = arguments.fen.as_deref().filter(|fen| !fen.trim().eq_ignore_ascii_case("startpos"));
+    let game = read_game(fen, arguments.moves.iter().flat_map(|moves| words(moves)))?;
+    let depth = arguments.depth.unwrap_or_default();
     if let Some(difference) = tool.compare(&game, depth)? {
         tool.print(&difference)?;
         return Ok(false);
@@ -82,19 +85,6 @@ pub fn run(arguments: &Arguments) -> Result<bool> {
         tool.print_division(&game, depth)?;
     }
     Ok(true)
-}
-
-fn read_game(arguments: &Arguments) -> Result<Game> {
-    let fen = arguments.fen.as_deref().filter(|fen| !fen.trim().eq_ignore_ascii_case("startpos"));
-    let start = fen.map(str::parse::<Position>).transpose().context("bad FEN")?;
-    let mut game = Game::new(start.unwrap_or_default());
-    for text in arguments.moves.iter().flat_map(|moves| words(moves)) {
-        let position = game.position();
-        game.play(
-            position.parse_uci(text).with_context(|| format!("{} in {position}", quoted(text)))?,
-        )?;
-    }
-    Ok(game)
 }
 
 struct Tool<'a> {

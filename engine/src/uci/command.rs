@@ -4,10 +4,11 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use arrayvec::ArrayString;
-use cinto_movegen::{Game, Move, MoveError, Position};
+use cinto_movegen::{Game, Position};
 use cinto_search::{Clock, Limits};
 
 use crate::genfens;
+use crate::setup::{read_game, read_move};
 
 /// A move in coordinates, or `O-O` or `O-O-O`, not yet held against a position.
 pub type MoveText = ArrayString<5>;
@@ -50,15 +51,7 @@ pub struct PositionText {
 
 impl PositionText {
     pub fn to_game(&self) -> Result<Game> {
-        let start = self.fen.as_deref().map(Position::from_fen);
-        let mut game = Game::new(start.transpose().context("bad FEN")?.unwrap_or_default());
-        for (number, text) in (1..).zip(&self.moves) {
-            let mv = read_move(game.position(), text).with_context(|| {
-                format!("{text}, move {number} of the list, in {}", game.position())
-            })?;
-            game.play(mv)?;
-        }
-        Ok(game)
+        read_game(self.fen.as_deref(), self.moves.iter().map(MoveText::as_str))
     }
 }
 
@@ -102,8 +95,4 @@ impl Go {
         }
         Ok(limits)
     }
-}
-
-fn read_move(position: &Position, text: &str) -> Result<Move, MoveError> {
-    if text.contains('-') { position.parse_san(text) } else { position.parse_uci(text) }
 }

@@ -14,6 +14,7 @@ mod search;
 mod searcher;
 mod survey;
 
+pub use draws::mate_or_stalemate;
 pub use root::{Root, RootEvent, Variation};
 pub use searcher::{Aborted, Searcher, Workspace};
 pub use survey::{Impressions, Verdict};
