@@ -86,6 +86,10 @@ fn an_illegal_move_gets_the_rule_that_forbids_it() {
         (START, "e2g4", "a pawn captures one square diagonally forward"),
         (START, "exd3", "a pawn moves diagonally only to capture, and d3 is empty"),
         (START, "e4 e5 e5", "is blocked by the pawn on e5, and a pawn captures only diagonally"),
+        (START, "e4 d5 xd5", "a pawn's capture begins with the file that it leaves, as in exd5"),
+        ("4k3/8/8/KPp4r/8/8/8/8 w - c6", "bxc6", "en passant would leave the king in check"),
+        ("4k3/8/8/8/8/8/8/R5K1 w - -", "Kc1", "a king moves only one square"),
+        ("1r2k3/8/8/8/8/2p5/1P1B4/1K6 w - -", "bxc3", "the pawn on b2 is pinned"),
         (START, "Nf3 e5 f4", "the pawn on f2 is blocked by the knight on f3"),
         (START, "e3e4", "there is no piece on e3"),
         (START, "e7e5", "the pawn on e7 is Black's, and it is White's turn"),
@@ -105,13 +109,13 @@ fn an_illegal_move_gets_the_rule_that_forbids_it() {
             "the knight on c3 is pinned: the king would be in check",
         ),
         (START, "e4 f6 Qh5 a6", "the king would still be in check from the queen on h5"),
-        (&castles("k4r2"), "Kf2", "the king would be in check on f2 from the rook on f8"),
+        (&castles("1k3r2"), "Kf2", "the king would be in check on f2 from the rook on f8"),
         ("8/8/8/8/8/4k3/7P/4K3 w - -", "Ke2", "the king may not stand next to the king on e3"),
         ("3rk3/8/8/8/8/8/3p4/4K3 w - -", "Kxd2", "the pawn on d2, which the rook on d8 protects"),
         (START, "0-0", "castling is blocked by the bishop on f1"),
-        (&castles("k4r2"), "O-O", "the king would pass through f1, which the rook on f8 attacks"),
-        (&castles("k5r1"), "e1g1", "the king would land on g1, which the rook on g8 attacks"),
-        (&castles("k3r3"), "O-O-O", "may not castle while in check from the rook on e8"),
+        (&castles("1k3r2"), "O-O", "the king would pass through f1, which the rook on f8 attacks"),
+        (&castles("1k4r1"), "e1g1", "the king would land on g1, which the rook on g8 attacks"),
+        (&castles("1k2r3"), "O-O-O", "may not castle while in check from the rook on e8"),
         (&free, "Kd1 Kd8 Ke1 Ke8 O-O", "the king has moved"),
         (&free, "Rg1 Kd8 Rh1 Ke8 O-O", "the rook from h1 has moved"),
         (&free, "Rb1 Rxh1+ Ke2 Rh8 O-O", "the rook on h1 was captured"),
@@ -208,7 +212,7 @@ fn saving_keeps_what_a_file_holds() {
     fs::write(folder.join("notes"), "milk").unwrap();
     let typed = "e4\nsave notes\nsave no/folder\nsave my games.pgn\ne5\nsave\nundo\nc5\nsave\n";
     let text = play_in(folder, &["--two-players"], typed);
-    assert_says(&text, "Cannot save to notes: it holds something other than chess games.");
+    assert_says(&text, "Cannot save to notes: it cannot be read as chess games");
     assert_says(&text, "Cannot save to no/folder");
     assert_eq!((read("notes").as_str(), fs::read_dir(folder).unwrap().count()), ("milk", 2));
 
@@ -217,6 +221,14 @@ fn saving_keeps_what_a_file_holds() {
     assert!(games.starts_with(older) && moves[1..] == ["1. e4 e5 *", "1. e4 c5 *"], "{games}");
     assert_says(&play_in(folder, &["--load", "my games.pgn"], ""), "Last move: 1... c5");
     assert_says(&play_in(folder, &["--load", "my games.pgn", "--game", "2"], ""), "1... e5");
+
+    // Another game with the same moves is not this one, but a game that is loaded is.
+    let text = play_in(folder, &["--two-players"], "e4\nc5\nNf3\nsave my games.pgn\n");
+    assert_says(&text, "my games.pgn, as game 4.");
+    assert_says(
+        &play_in(folder, &["--load", "my games.pgn"], "d6\nsave"),
+        "my games.pgn, as game 4.",
+    );
 }
 
 #[test]
@@ -228,6 +240,23 @@ fn a_game_goes_on_where_the_input_ended() {
     assert_says(&text, "Last move: 2. ");
     assert!(!text.contains("saved"), "nothing has changed: {text}");
     assert_says(&play_in(folder.path(), &[], "e4\nquit\n"), "saved in cinto-game-2.pgn");
+}
+
+#[test]
+fn somebody_elses_game_keeps_its_result_and_cinto_takes_no_ones_name() {
+    let folder = tempfile::tempdir().unwrap();
+    let tags =
+        "[White \"Ann\"]\n[Black \"Bob\"]\n[BlackElo \"1620\"]\n[Termination \"Time forfeit\"]\n";
+    let games = format!("{tags}Nf3 Nf6 Ng1 Ng8 Nf3 Nf6 Ng1 Ng8 1-0\n{tags}e4 e5 *");
+    fs::write(folder.path().join("games"), games).unwrap();
+    let text = play_in(folder.path(), &["--load", "games", "--game", "1"], "");
+    assert_says(&text, "White wins: 'Time forfeit' (1-0).");
+    play_in(folder.path(), &["--load", "games"], "Nf3");
+    let saved = fs::read_to_string(folder.path().join("cinto-game-1.pgn")).unwrap();
+    assert!(
+        saved.starts_with("[White \"Ann\"]\n[Black \"Cinto\"]\n") && !saved.contains("1620"),
+        "{saved}"
+    );
 }
 
 #[cfg(unix)]

@@ -35,7 +35,7 @@ pub fn parse(line: &str) -> Option<Result<Command, String>> {
     let bare = match &first.to_lowercase()[..] {
         "moves" => return Some(argument.map(square).transpose().map(Command::Moves)),
         "save" => {
-            return Some(Ok(Command::Save(argument.map(|path| path.trim_matches('"').into()))));
+            return Some(Ok(Command::Save(argument.map(file))));
         }
         "hint" => Command::Hint,
         "undo" => Command::Undo,
@@ -56,6 +56,13 @@ pub fn parse(line: &str) -> Option<Result<Command, String>> {
         None => Ok(bare),
         Some(_) => Err(format!("Type {} by itself.", quoted(first))),
     })
+}
+
+/// People write a name as they would for a shell.
+fn file(text: &str) -> PathBuf {
+    let text = text.trim_matches('"');
+    let in_home = text.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest)));
+    in_home.unwrap_or_else(|| text.into())
 }
 
 fn square(text: &str) -> Result<Square, String> {

@@ -24,15 +24,17 @@ pub fn follow_the_rules(record: &mut Record) {
 
 /// `None` while the game goes on.
 pub fn describe(record: &Record) -> Option<String> {
-    if let Some(outcome) = record.game.outcome() {
-        return Some(outcome.to_string());
-    }
+    let outcome = record.game.outcome();
     let winner = match record.result() {
-        UNFINISHED => return None,
+        UNFINISHED => return outcome.map(|outcome| outcome.to_string()),
         "1-0" => Some(Color::White),
         "0-1" => Some(Color::Black),
         _ => None,
     };
+    // Elsewhere a draw has to be claimed, so a game may have been lost in a drawn position.
+    if let Some(outcome) = outcome.filter(|outcome| outcome.winner() == winner) {
+        return Some(outcome.to_string());
+    }
     let verdict = winner.map_or("Draw".to_owned(), |winner| format!("{winner} wins"));
     Some(match record.tag("Termination") {
         Some(cause) if cause.eq_ignore_ascii_case("normal") => {

@@ -1,7 +1,8 @@
 //! Which rule forbids a move.
 
 use cinto_movegen::{
-    Bitboard, Castle, Color, Game, MovePattern, Piece, PieceKind, Position, Square, Wing, attacks,
+    Bitboard, Castle, Color, Game, Move, MovePattern, Piece, PieceKind, Position, Square, Wing,
+    attacks,
 };
 
 /// How far a move gets through the rules. Of several pieces that may be meant, the one that gets
@@ -29,6 +30,9 @@ pub fn explain(game: &Game, text: &str) -> String {
         MovePattern::Castle(wing) => (Stage::Rights, against_castling(game, wing)),
         MovePattern::Travel { kind, from, to, promotion } => {
             let position = game.position();
+            if let Some(advice) = unnamed_capturer(position, kind, from, to) {
+                return (Stage::Rights, advice);
+            }
             let ours = position.by_color(position.side_to_move());
             let mut movers: Vec<Square> =
                 (from & ours & kind.map_or(ours, |kind| position.by_kind(kind)))
@@ -40,6 +44,24 @@ pub fn explain(game: &Game, text: &str) -> String {
         }
     });
     furthest(objections).map_or_else(|| "that is not a move".to_owned(), |(_, reason)| reason)
+}
+
+/// `d5` or `xd5`, where `exd5` is meant.
+fn unnamed_capturer(
+    position: &Position,
+    kind: Option<PieceKind>,
+    from: Bitboard,
+    to: Square,
+) -> Option<String> {
+    let is_meant = |mv: &Move| mv.to() == to && position.moved(*mv).kind() == PieceKind::Pawn;
+    let capture = position
+        .noisy_moves()
+        .into_iter()
+        .filter(is_meant)
+        .find(|mv| mv.from().file() != to.file())?;
+    let example = position.san(capture).ok()?;
+    (kind == Some(PieceKind::Pawn) && from == Bitboard::file(to.file()))
+        .then(|| format!("a pawn's capture begins with the file that it leaves, as in {example}"))
 }
 
 /// The first wins ties.
@@ -79,7 +101,7 @@ fn against_move(game: &Game, from: Square, to: Square, promotion: Option<PieceKi
     let position = game.position();
     let piece = position.piece_at(from).expect("a mover stands there");
     let mover = name(position, from);
-    if let Some(wing) = attempted_castling(position, piece, from, to) {
+    if let Some(wing) = attempted_castling(game, piece, from, to) {
         return (Stage::Rights, against_castling(game, wing));
     }
     if from == to {
@@ -113,13 +135,18 @@ fn against_move(game: &Game, from: Square, to: Square, promotion: Option<PieceKi
     let slants_into_nothing =
         piece.kind() == PieceKind::Pawn && !goes_straight && position.piece_at(to).is_none();
     let passed_pawn = slants_into_nothing.then(|| Square::new(to.file(), from.rank()));
-    if let Some(reason) = passed_pawn.and_then(|beside| against_en_passant(game, to, beside)) {
+    let exposure = against_exposure(position, from, to, passed_pawn);
+    // With no move to go by, the pawn may have just stepped: a FEN cannot say so if taking it is illegal.
+    let may_be_fresh = game.moves().is_empty() && exposure.is_some();
+    if let Some(reason) =
+        passed_pawn.and_then(|beside| against_en_passant(game, to, beside, may_be_fresh))
+    {
         return (Stage::Path, reason);
     }
     if let Some(reason) = promotion.and_then(|new| against_promotion(piece, to, new)) {
         return (Stage::Rights, reason.to_owned());
     }
-    (Stage::KingSafety, against_exposure(position, from, to, passed_pawn))
+    (Stage::KingSafety, exposure.unwrap_or_else(|| "the move is not legal".to_owned()))
 }
 
 fn against_shape(piece: Piece, from: Square, to: Square) -> Option<&'static str> {
@@ -143,7 +170,12 @@ fn against_shape(piece: Piece, from: Square, to: Square) -> Option<&'static str>
 }
 
 /// For a pawn that moves diagonally to an empty square.
-fn against_en_passant(game: &Game, to: Square, beside: Square) -> Option<String> {
+fn against_en_passant(
+    game: &Game,
+    to: Square,
+    beside: Square,
+    may_be_fresh: bool,
+) -> Option<String> {
     let position = game.position();
     let us = position.side_to_move();
     let has_victim = position.pieces(!us, PieceKind::Pawn).contains(beside)
@@ -151,7 +183,7 @@ fn against_en_passant(game: &Game, to: Square, beside: Square) -> Option<String>
     // The position forgets an en passant square on which the capture would expose the king.
     let just_passed =
         game.moves().last().is_some_and(|mv| mv.to() == beside && mv.from().distance(beside) == 2);
-    match (has_victim, just_passed || position.en_passant() == Some(to)) {
+    match (has_victim, just_passed || may_be_fresh || position.en_passant() == Some(to)) {
         (false, _) => Some(format!("a pawn moves diagonally only to capture, and {to} is empty")),
         (true, false) => Some(format!(
             "{} could be taken en passant only straight after a step of two squares",
@@ -173,13 +205,13 @@ fn against_promotion(piece: Piece, to: Square, new: PieceKind) -> Option<&'stati
     }
 }
 
-/// For a move that breaks no other rule. `passed_pawn` is what it takes en passant.
+/// How a move leaves its king in check, if it does. `passed_pawn` is what it takes en passant.
 fn against_exposure(
     position: &Position,
     from: Square,
     to: Square,
     passed_pawn: Option<Square>,
-) -> String {
+) -> Option<String> {
     let us = position.side_to_move();
     let taken = Bitboard::of(passed_pawn.unwrap_or(to));
     let occupied = position.occupied() & !Bitboard::of(from) & !taken | Bitboard::of(to);
@@ -187,11 +219,9 @@ fn against_exposure(
     let king = if king_moves { to } else { position.king(us) };
     let attackers = position.attackers(king, occupied) & position.by_color(!us) & !taken;
     let checkers = attackers & position.checkers();
-    let Some(attacker) = checkers.first().or(attackers.first()) else {
-        return "the move is not legal".to_owned();
-    };
+    let attacker = checkers.first().or(attackers.first())?;
     let enemy = name(position, attacker);
-    if king_moves && position.piece_at(to).is_some() {
+    Some(if king_moves && position.piece_at(to).is_some() {
         format!("the king cannot take {}, which {enemy} protects", name(position, to))
     } else if king_moves && attacker == position.king(!us) {
         format!("the king may not stand next to {enemy}")
@@ -203,11 +233,16 @@ fn against_exposure(
         format!("taking en passant would leave the king in check from {enemy}")
     } else {
         format!("{} is pinned: the king would be in check from {enemy}", name(position, from))
-    }
+    })
 }
 
 /// Castling may be typed as the king's move, or as the king taking its rook.
-fn attempted_castling(position: &Position, piece: Piece, from: Square, to: Square) -> Option<Wing> {
+fn attempted_castling(game: &Game, piece: Piece, from: Square, to: Square) -> Option<Wing> {
+    let (position, start) = (game.position(), game.start());
+    let could_castle = (start.castling_rooks() & start.by_color(piece.color())).any();
+    if from.file() != 4 && !(could_castle && from == start.king(piece.color())) {
+        return None;
+    }
     let is_home = |square: Square| square.relative_to(piece.color()).rank() == 0;
     let is_leap = from.distance(to) > 1 && matches!(to.file(), 2 | 6);
     let is_onto_rook = position.pieces(piece.color(), PieceKind::Rook).contains(to)

@@ -16,6 +16,6 @@ use anyhow::Result;
 pub use setup::Arguments;
 
 pub fn run(arguments: &Arguments) -> Result<()> {
-    let (record, players) = arguments.set_up()?;
-    session::Session::new(record, players)?.run()
+    let (record, players, saved) = arguments.set_up()?;
+    session::Session::new(record, players, saved)?.run()
 }

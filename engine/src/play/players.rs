@@ -25,11 +25,17 @@ impl Players {
         Some(Self::AgainstCinto { cinto, sparring: Sparring::new(rating) })
     }
 
-    /// Writes who plays from here on. A name that is there already stays.
+    /// Writes who plays from here on. A side keeps its name unless it changes hands.
     pub fn sign(self, record: &mut Record) {
         for color in Color::ALL {
             let is_person = self.is_person(color);
-            if record.tag(&color.to_string()).is_none_or(|name| name == "?") {
+            let was_person = record.tag(&format!("{color}Type")) != Some("program");
+            if was_person != is_person {
+                record.remove_tag(&format!("{color}Elo"));
+            }
+            if was_person != is_person
+                || record.tag(&color.to_string()).is_none_or(|name| name == "?")
+            {
                 record.set_tag(&color.to_string(), if is_person { "Player" } else { "Cinto" });
             }
             record.set_tag(&format!("{color}Type"), if is_person { "human" } else { "program" });

@@ -1,10 +1,9 @@
 //! The game itself: taking turns, and carrying out what is typed.
 
 use std::io::ErrorKind;
-use std::path::PathBuf;
 
 use anyhow::{Result, anyhow, bail, ensure};
-use cinto_movegen::pgn::Record;
+use cinto_movegen::pgn::{Record, UNFINISHED};
 use cinto_movegen::{Bitboard, Color, Move, MoveError, Position, Square};
 
 use super::board::View;
@@ -14,7 +13,7 @@ use super::console::{Keyboard, has_color, say, say_safely};
 use super::ending;
 use super::explain::{explain, name, nobody_to_move};
 use super::players::Players;
-use super::storage::{self, Safeguard};
+use super::storage::{self, Safeguard, Saved};
 
 pub struct Session {
     record: Record,
@@ -22,15 +21,14 @@ pub struct Session {
     coach: Coach,
     view: View,
     safeguard: Safeguard,
-    /// Where `save` last put the game.
-    file: Option<PathBuf>,
+    saved: Option<Saved>,
     /// Whether the next line answers an offer by the side to move.
     draw_is_offered: bool,
 }
 
 impl Session {
-    pub fn new(mut record: Record, players: Players) -> Result<Self> {
-        if record.game.outcome().is_some() {
+    pub fn new(mut record: Record, players: Players, saved: Option<Saved>) -> Result<Self> {
+        if record.result() == UNFINISHED && record.game.outcome().is_some() {
             ending::follow_the_rules(&mut record);
         }
         let bottom = players.cinto().map_or(Color::White, |cinto| !cinto);
@@ -40,7 +38,7 @@ impl Session {
             coach: Coach::new()?,
             view: View { bottom, in_color: has_color() },
             safeguard: Safeguard::install()?,
-            file: None,
+            saved,
             draw_is_offered: false,
         })
     }
@@ -121,8 +119,8 @@ impl Session {
             Command::Resign => self.end(Some(!self.position().side_to_move())),
             Command::Save(path) => {
                 let mut unsaved = self.safeguard.unsaved();
-                self.file =
-                    Some(storage::save(&self.record, path.as_deref().or(self.file.as_deref()))?);
+                let path = path.or_else(|| self.saved.as_ref().map(|saved| saved.path.clone()));
+                self.saved = Some(storage::save(&self.record, path, self.saved.as_ref())?);
                 *unsaved = None;
             }
             Command::Review => self.review(),

@@ -10,8 +10,9 @@ use cinto_search::Sparring;
 use clap::value_parser;
 use rand::prelude::*;
 
+use super::ending;
 use super::players::Players;
-use super::{ending, storage};
+use super::storage::{self, Saved};
 
 /// A beginner can win at this.
 const DEFAULT_RATING: u32 = 800;
@@ -62,24 +63,31 @@ enum Side {
 }
 
 impl Arguments {
-    pub fn set_up(&self) -> Result<(Record, Players)> {
+    /// The game, its players, and its place in a file if Cinto has saved it before.
+    pub fn set_up(&self) -> Result<(Record, Players, Option<Saved>)> {
         let seed = (self.seed != 0).then_some(self.seed);
         let rng = &mut SmallRng::seed_from_u64(seed.unwrap_or_else(rand::random));
         let mut record = match &self.load {
             Some(path) => storage::load(path, self.game)?,
             None => self.new_record(rng)?,
         };
+        let is_ours = Players::of(&record).is_some();
+        let saved = self
+            .load
+            .clone()
+            .filter(|_| is_ours)
+            .map(|path| Saved { path, record: record.clone() });
         let mut players = self.players(&record, rng);
         if let Players::AgainstCinto { sparring, .. } = &mut players {
             sparring.seed = seed;
         }
-        if self.load.is_none() {
+        if self.load.is_none() || ending::describe(&record).is_none() {
             players.sign(&mut record);
         }
         for (color, name) in Color::ALL.into_iter().zip([&self.white, &self.black]) {
             name.iter().for_each(|name| record.set_tag(&color.to_string(), name));
         }
-        Ok((record, players))
+        Ok((record, players, saved))
     }
 
     fn new_record(&self, rng: &mut impl Rng) -> Result<Record> {

@@ -31,23 +31,28 @@ pub fn load(path: &Path, number: Option<usize>) -> Result<Record> {
     load().with_context(|| format!("cannot load {}", path.display()))
 }
 
-/// Saves to this file, or else to a new one. Says where the game is, and returns the path.
-pub fn save(record: &Record, path: Option<&Path>) -> Result<PathBuf> {
+/// Where the game was last written, and how it stood then.
+pub struct Saved {
+    pub path: PathBuf,
+    pub record: Record,
+}
+
+/// Saves to this file, or else to a new one, and says where the game is.
+pub fn save(record: &Record, path: Option<PathBuf>, before: Option<&Saved>) -> Result<Saved> {
     let (path, earlier_games) = match path {
         Some(path) => {
-            let saved = if path.exists() {
-                add(record, path)
-            } else {
-                create(record, path).map(|()| 0).map_err(Into::into)
-            };
-            (path.to_owned(), saved.with_context(|| format!("Cannot save to {}", path.display()))?)
+            let outgrown =
+                before.map(|saved| &saved.record).filter(|earlier| continues(record, earlier));
+            let count = add(record, &path, outgrown)
+                .with_context(|| format!("Cannot save to {}", path.display()))?;
+            (path, count)
         }
         None => (create_anywhere(record).context("Cannot save in this folder")?, 0),
     };
     let place =
         if earlier_games > 0 { format!(", as game {}", earlier_games + 1) } else { String::new() };
     say_safely(&format!("The game is saved in {}{place}.", path.display()));
-    Ok(path)
+    Ok(Saved { path, record: record.clone() })
 }
 
 fn create_anywhere(record: &Record) -> io::Result<PathBuf> {
@@ -67,20 +72,26 @@ fn create(record: &Record, path: &Path) -> io::Result<()> {
     written.inspect_err(|_| drop(fs::remove_file(path)))
 }
 
-/// Adds the game after those in a file, and returns how many come before it. Only an earlier state
-/// of the same game, just as Cinto wrote it, is replaced.
-fn add(record: &Record, path: &Path) -> Result<usize> {
+/// Adds the game after those in a file, and returns how many come before it. If the file ends with
+/// `outgrown`, just as Cinto wrote it, that is replaced.
+fn add(record: &Record, path: &Path, outgrown: Option<&Record>) -> Result<usize> {
+    if !path.exists() {
+        return Ok(create(record, path).map(|()| 0)?);
+    }
     let (path, mut bytes) = (path.canonicalize()?, read_up_to(path, MAX_MEBIBYTES)?);
     let permissions = path.metadata()?.permissions();
     ensure!(!permissions.readonly(), "it is read-only");
-    let mut games =
-        pgn::read(&bytes).into_iter().collect::<Result<Vec<_>, _>>().unwrap_or_default();
-    let is_pgn = !games.is_empty() && bytes.contains(&b'[');
-    ensure!(is_pgn || bytes.trim_ascii().is_empty(), "it holds something other than chess games");
+    if let Some(rest) =
+        outgrown.and_then(|earlier| bytes.strip_suffix(earlier.to_string().as_bytes()))
+    {
+        bytes.truncate(rest.len());
+    }
+    let games = pgn::read(&bytes).into_iter().collect::<Result<Vec<_>, _>>();
+    let games = games.context("it cannot be read as chess games")?;
+    let is_game = |game: &Record| game.tag("White").is_some() || !game.game.moves().is_empty();
+    let is_pgn = games.iter().any(is_game) || bytes.trim_ascii().is_empty();
+    ensure!(is_pgn, "it holds something other than chess games");
 
-    let outgrown = games
-        .pop_if(|last| continues(record, last) && bytes.ends_with(last.to_string().as_bytes()));
-    bytes.truncate(bytes.len() - outgrown.map_or(0, |last| last.to_string().len()));
     while !bytes.is_empty() && !bytes.ends_with(b"\n\n") {
         bytes.push(b'\n');
     }
@@ -96,12 +107,10 @@ fn add(record: &Record, path: &Path) -> Result<usize> {
     Ok(games.len())
 }
 
+/// Whether nothing of the earlier state has been taken back.
 fn continues(record: &Record, earlier: &Record) -> bool {
-    let same_tag = |name| record.tag(name) == earlier.tag(name);
     record == earlier
         || earlier.result() == pgn::UNFINISHED
-            && ["Event", "Date", "White", "Black"].into_iter().all(same_tag)
-            && record.game.start() == earlier.game.start()
             && record.game.moves().starts_with(earlier.game.moves())
 }
 
@@ -129,8 +138,10 @@ impl Safeguard {
     pub fn rescue(&self) -> MutexGuard<'_, Option<Record>> {
         let mut unsaved = self.unsaved();
         if let Some(record) = unsaved.take() {
-            match save(&record, None) {
-                Ok(path) => say(&format!("To go on with it: cinto play --load {}", path.display())),
+            match save(&record, None, None) {
+                Ok(Saved { path, .. }) => {
+                    say(&format!("To go on with it: cinto play --load {}", path.display()))
+                }
                 Err(cause) => say(&format!("{cause:#}. Here is the game:\n\n{record}")),
             }
         }

@@ -1,6 +1,7 @@
 //! Standard Algebraic Notation.
 
 use super::pattern::{MoveError, MovePattern};
+use crate::attacks;
 use crate::bitboard::Bitboard;
 use crate::castling::Wing;
 use crate::moves::Move;
@@ -53,11 +54,19 @@ impl Position {
         let mut result = Err(MoveError::Malformed);
         for pattern in MovePattern::readings(text) {
             result = pattern.resolve(self);
-            if result != Err(MoveError::Illegal) {
+            if result != Err(MoveError::Illegal) || self.is_pawn_capture(pattern) {
                 break;
             }
         }
         result
+    }
+
+    /// Whether a pawn stands ready to make this capture, even if it is pinned.
+    fn is_pawn_capture(&self, pattern: MovePattern) -> bool {
+        let us = self.side_to_move();
+        matches!(pattern, MovePattern::Travel { kind: Some(PieceKind::Pawn), from, to, .. }
+            if self.by_color(!us).contains(to)
+                && (attacks::pawn(!us, to) & from & self.pieces(us, PieceKind::Pawn)).any())
     }
 
     /// The piece's letter, and as much of its square as tells it from its rivals.

@@ -19,6 +19,9 @@ fn games_load_as_programs_and_people_write_them() {
         // Arena
         "[Event \"Computer chess game\"]\r\n[WhiteType \"human\"]\r\n\r\n1. e4 e6 {(e7-e6 d2-d4) -0.21/12\r\n\
          1} 2. e5 d5 3. exd6 {ep} Bxd6 4. Nf3 $1 Ne7 5.\r\nBb5+ c6 6. O-O {Black resigns} 1-0\r\n",
+        // Scid
+        "[Event \"The \"Big\" one\"]\n; a remark\n[Site “Here”]\n[My-Tag 7\n1.e4 e6 += 2.e5 N (2.d4 d5 0-1) \
+         2...d5 3.exd6 Bxd6 4.Nf3 ± Ne7 5.Bb5+ c6 6.00 1–0 1-0 Black resigns",
         // Cute Chess
         "[Result \"1-0\"]\n\n1. e4 {book} e6 {book} 2. e5 {+0.31/14 0.12s} d5 3. exd6 Bxd6 4. Nf3 Ne7\n\
          5. Bb5+ c6 6. O-O {+M9/20 0.1s, White wins by adjudication} 1-0\n\n",
@@ -29,6 +32,11 @@ fn games_load_as_programs_and_people_write_them() {
         assert_eq!((&record.game, record.result()), (&expected, "1-0"), "{text}");
     }
     assert_eq!(read(b"1. e4 1-0 1. d4 *\n[Event \"?\"]\n1. c4\n[Event \"?\"]\n1. g3").len(), 4);
+    assert_eq!(read(b"[Event \"a\"]\n[Site \"?\"]\n\n[Event \"b\"]\n\n1. g3").len(), 2);
+    assert_eq!(
+        only_game("[FEN \"4k3/8/8/8/8/8/8/4K2R w K -\"] 40. 0-0 Kd7 41. Rf2 1/2").result(),
+        "1/2-1/2"
+    );
 }
 
 #[test]
@@ -44,7 +52,11 @@ fn a_bad_move_is_named_by_its_number() {
         ),
         ("[FEN \"8/8\"]\n*", "the FEN tag is wrong"),
         ("[Variant \"Atomic\"]\n1. e4 *", "the variant Atomic is not chess"),
-        ("1. e4 {and so on", "unterminated comment"),
+        ("1. e4 {and so on", "a comment is never closed"),
+        ("1. e4 (1. d4 e5 2. Nf3 1-0", "a variation is never closed"),
+        ("1. e4 e5 {good 2. Nf3 Nc6 {also} 3. d4", "move number 3 stands where 2 is due"),
+        ("1. e4 e5\n\n1. d4 d5", "move number 1 stands where 2 is due"),
+        ("1\0.\0 \0e\x004\0", "it is not text in UTF-8"),
     ] {
         let error = read(text.as_bytes()).remove(0).expect_err(text).to_string();
         assert!(error.starts_with(cause), "{error}");

@@ -1,31 +1,48 @@
 //! Portable Game Notation. Comments and variations are passed over.
 
+mod tidy;
+
 use std::fmt;
 use std::ops::ControlFlow::{self, Break, Continue};
-use std::sync::LazyLock;
 
 use pgn_reader::{Outcome, RawComment, RawTag, Reader, SanPlus, Visitor};
-use regex_lite::{Captures, Regex};
 
 use super::{FenError, MoveError};
 use crate::game::Game;
 use crate::piece::Color;
 use crate::position::Position;
+use tidy::{Note, escape, tidy, unescape};
 
 /// The result of a game that is not over.
 pub const UNFINISHED: &str = "*";
 /// The standard allows 255, but programs write more.
 const MAX_TAG_BYTES: usize = 1 << 16;
 const LINE_WIDTH: usize = 79;
-/// Starts a comment that stands for a word which `pgn-reader` does not take for a move.
-const ODD_WORD: &str = "\0";
+const MAX_TAGS: usize = 200;
 
 /// Why a game was refused.
 #[derive(Debug, thiserror::Error)]
 pub enum PgnError {
-    /// A tag or comment has no end.
+    /// It has a zero byte, as UTF-16 and binary files do.
+    #[error("it is not text in UTF-8")]
+    NotText,
+    /// A tag is far too long.
     #[error(transparent)]
     Syntax(#[from] std::io::Error),
+    /// It has far more tags than any program writes.
+    #[error("a game has more than {MAX_TAGS} tags")]
+    TooManyTags,
+    /// A comment or variation has no end.
+    #[error("a {0} is never closed")]
+    Unclosed(String),
+    /// Moves are missing, or belong to another game.
+    #[error("move number {found} stands where {due} is due")]
+    Numbering {
+        /// What the file says.
+        found: i64,
+        /// What the moves before it lead to.
+        due: i64,
+    },
     /// The starting position is wrong.
     #[error("the FEN tag is wrong: {0}")]
     Fen(FenError),
@@ -92,7 +109,7 @@ impl Record {
             Err(cause) => Break(Err(PgnError::Move {
                 number: position.fullmove_number(),
                 color: position.side_to_move(),
-                text: text.chars().take(20).collect(),
+                text: text.to_owned(),
                 cause,
             })),
         }
@@ -119,7 +136,7 @@ impl fmt::Display for Record {
         let start = self.game.start();
         let is_chess960 = self.is_chess960 || start.needs_chess960();
         for (name, value) in &self.tags {
-            writeln!(f, "[{name} \"{}\"]", value.replace('\\', "\\\\").replace('"', "\\\""))?;
+            writeln!(f, "[{name} \"{}\"]", escape(value))?;
         }
         if is_chess960 {
             writeln!(f, "[Variant \"Chess960\"]")?;
@@ -148,6 +165,9 @@ impl fmt::Display for Record {
 
 /// Each game of a file, or why it is refused.
 pub fn read(bytes: &[u8]) -> Vec<Result<Record, PgnError>> {
+    if bytes.contains(&0) {
+        return vec![Err(PgnError::NotText)];
+    }
     let text = tidy(&String::from_utf8_lossy(bytes));
     let reader = Reader::build(text.as_bytes()).set_supported_tag_line_length(MAX_TAG_BYTES);
     let mut games = Vec::new();
@@ -162,37 +182,28 @@ pub fn read(bytes: &[u8]) -> Vec<Result<Record, PgnError>> {
     games
 }
 
-/// `pgn-reader` ends a game at any blank line, and silently drops a word that is not strict SAN. So
-/// blank lines are put only after results, and such a word is handed round it in a comment.
-fn tidy(text: &str) -> String {
-    static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
-        let tag = r#"\[[ \t]*(\w+)[ \t]*("(?:\\.|.)*?")[ \t]*\]"#;
-        let result = r"(1-0|0-1|1/2-1/2|½-½|\*)";
-        let kept = r"^%.*|;.*|\{[^}]*\}?|\$\d+|0-0(?:-0)?|\d+";
-        let pattern = format!(r"(?m){tag}|{result}|{kept}|(e\.p\.|\b[eE][pP]\b)|([^\s.!?(){{;$]+)");
-        Regex::new(&pattern).expect("the pattern is well formed")
-    });
-    let text = text.replace(['\u{feff}', '\u{a0}', '\u{1a}'], " ");
-    let lines: Vec<&str> =
-        text.split(['\n', '\r']).map(str::trim).filter(|line| !line.is_empty()).collect();
-    let rewrite =
-        |token: &Captures| match [1, 2, 3, 4, 5].map(|group| Some(token.get(group)?.as_str())) {
-            [Some(name), Some(value), ..] => format!("[{name} {value}]"),
-            [_, _, Some(result), ..] => format!("{result}\n\n"),
-            [.., Some(_en_passant), _] => String::new(),
-            [.., Some(word)] if word.parse::<SanPlus>().is_err() => {
-                format!("{{{ODD_WORD}{}}}", word.replace('}', ")"))
-            }
-            _ => token[0].to_owned(),
-        };
-    TOKEN.replace_all(&lines.join("\n").replace('…', "..."), rewrite).into_owned()
+struct Replay;
+
+/// A game whose moves are being read.
+struct Reading {
+    record: Record,
+    /// By how much the file's move numbers are ahead of those that its FEN implies.
+    numbering: Option<i64>,
 }
 
-struct Replay;
+impl Reading {
+    /// The numbers show where a stray bracket or a missing result has swallowed or added moves.
+    fn check_number(&mut self, text: &str) -> ControlFlow<Result<Record, PgnError>> {
+        let ours = i64::from(self.record.game.position().fullmove_number());
+        let found = text.parse().map_or(i64::from(u32::MAX), |number: u32| number.into());
+        let due = ours + *self.numbering.get_or_insert(found - ours);
+        if found == due { Continue(()) } else { Break(Err(PgnError::Numbering { found, due })) }
+    }
+}
 
 impl Visitor for Replay {
     type Tags = Record;
-    type Movetext = Record;
+    type Movetext = Reading;
     type Output = Result<Record, PgnError>;
 
     fn begin_tags(&mut self) -> ControlFlow<Self::Output, Record> {
@@ -205,36 +216,38 @@ impl Visitor for Replay {
         name: &[u8],
         value: RawTag,
     ) -> ControlFlow<Self::Output> {
-        // `RawTag::decode` loses a backslash that comes before a quotation mark.
-        let value = String::from_utf8_lossy(value.as_bytes());
-        let pieces: Vec<_> = value.split(r"\\").map(|piece| piece.replace("\\\"", "\"")).collect();
-        record.set_tag(&String::from_utf8_lossy(name), &pieces.join("\\"));
-        Continue(())
+        let [name, value] = [name, value.as_bytes()].map(String::from_utf8_lossy);
+        record.set_tag(&name, &unescape(&value));
+        if record.tags.len() > MAX_TAGS { Break(Err(PgnError::TooManyTags)) } else { Continue(()) }
     }
 
-    fn begin_movetext(&mut self, record: Record) -> ControlFlow<Self::Output, Record> {
-        record.set_up().map_or_else(|cause| Break(Err(cause)), Continue)
-    }
-
-    fn san(&mut self, record: &mut Record, san: SanPlus) -> ControlFlow<Self::Output> {
-        record.play(&san.to_string())
-    }
-
-    fn comment(&mut self, record: &mut Record, comment: RawComment) -> ControlFlow<Self::Output> {
-        match comment.as_bytes().strip_prefix(ODD_WORD.as_bytes()) {
-            Some(word) => record.play(&String::from_utf8_lossy(word)),
-            None => Continue(()),
+    fn begin_movetext(&mut self, record: Record) -> ControlFlow<Self::Output, Reading> {
+        match record.set_up() {
+            Ok(record) => Continue(Reading { record, numbering: None }),
+            Err(cause) => Break(Err(cause)),
         }
     }
 
-    fn outcome(&mut self, record: &mut Record, outcome: Outcome) -> ControlFlow<Self::Output> {
+    fn san(&mut self, reading: &mut Reading, san: SanPlus) -> ControlFlow<Self::Output> {
+        reading.record.play(&san.to_string())
+    }
+
+    fn comment(&mut self, reading: &mut Reading, comment: RawComment) -> ControlFlow<Self::Output> {
+        match Note::read(&String::from_utf8_lossy(comment.as_bytes())) {
+            Note::Number(number) => reading.check_number(number),
+            Note::Word(word) => reading.record.play(word),
+            Note::Unclosed(what) => Break(Err(PgnError::Unclosed(what.to_owned()))),
+        }
+    }
+
+    fn outcome(&mut self, reading: &mut Reading, outcome: Outcome) -> ControlFlow<Self::Output> {
         if outcome != Outcome::Unknown {
-            record.set_tag("Result", outcome.as_str());
+            reading.record.set_tag("Result", outcome.as_str());
         }
         Continue(())
     }
 
-    fn end_game(&mut self, record: Record) -> Self::Output {
-        Ok(record)
+    fn end_game(&mut self, reading: Reading) -> Self::Output {
+        Ok(reading.record)
     }
 }
