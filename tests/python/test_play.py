@@ -8,7 +8,8 @@ from chess.engine import Limit, Mate
 
 
 def play_out(board, choose):
-    while not board.is_game_over(claim_draw=True):
+    # `claim_draw` would also end it where the side to move could repeat, but has no wish to.
+    while not (board.is_game_over() or board.is_repetition() or board.is_fifty_moves()):
         board.push(choose(board))
     return board.outcome(claim_draw=True)
 
