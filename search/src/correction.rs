@@ -7,6 +7,7 @@ use bytemuck::Zeroable;
 use cinto_movegen::{Color, PieceKind, Position};
 
 use crate::history::{Arrival, Counter};
+use crate::memory::prefetch;
 use crate::params::*;
 
 const LIMIT: i32 = 1024;
@@ -48,6 +49,17 @@ pub struct Corrections {
 }
 
 impl Corrections {
+    /// Starts to fetch what `get` will read.
+    #[inline(always)]
+    pub fn prefetch(&self, likeness: &Likeness) {
+        for (table, slot) in self.by_placement.iter().zip(likeness.slots) {
+            prefetch(&table[slot]);
+        }
+        if let Some([a, b]) = likeness.last_moves {
+            prefetch(&self.by_last_moves[a.index()][b.index()]);
+        }
+    }
+
     /// What to add to the evaluation.
     #[inline(always)]
     pub fn get(&self, likeness: &Likeness) -> i32 {

@@ -32,10 +32,9 @@ impl Worker {
     fn spawn() -> io::Result<Self> {
         let (tasks, queue) = mpsc::channel::<Task>();
         let builder = thread::Builder::new().name("search".to_owned()).stack_size(STACK_BYTES);
-        let thread = builder.spawn(move || {
-            let mut workspace = Workspace::new();
-            queue.into_iter().for_each(|task| task(&mut workspace));
-        })?;
+        let mut workspace = Workspace::new().map_err(io::Error::other)?;
+        let thread =
+            builder.spawn(move || queue.into_iter().for_each(|task| task(&mut workspace)))?;
         Ok(Self { tasks, thread })
     }
 

@@ -8,8 +8,8 @@ use std::sync::{Arc, LazyLock};
 
 use super::features::{INPUTS, KingBuckets};
 use super::file::{MAGIC, MAX_FILE_BYTES, NetworkError, Parts};
-use super::head::Head;
-use super::kernels::{GROUPS, GroupWeights};
+use super::head::{HIDDEN, Head};
+use super::kernels::{GroupWeights, TileWeights};
 use super::tile::{PAIRS, Products, TILE, Tile};
 use crate::memory::Pages;
 
@@ -22,7 +22,7 @@ pub struct Network {
     bias_row: usize,
     pub(super) king_buckets: KingBuckets,
     /// For each output bucket, in the order of the products.
-    hidden_weights: Arc<[GroupWeights]>,
+    hidden_weights: Arc<[TileWeights]>,
     pub(super) heads: Arc<[Head]>,
 }
 
@@ -55,18 +55,18 @@ impl Network {
         let Parts { width, king_buckets, rows, hidden_weights, heads } = Parts::from_bytes(bytes)?;
         let mut tiles = Pages::zeroed(rows.len() / TILE)?;
         bytemuck::cast_slice_mut(&mut tiles).copy_from_slice(&rows);
-        let group = |group: usize| {
-            let tile = &hidden_weights[group / GROUPS * PAIRS..];
-            let of_pairs: [_; 4] =
-                from_fn(|place| tile[Products::pair_at(group % GROUPS * 4 + place)]);
-            GroupWeights(from_fn(|neuron| of_pairs.map(|weights| weights[neuron])))
+        let regroup = |tile: &[[i8; HIDDEN]]| {
+            from_fn(|group| {
+                let of_pairs: [_; 4] = from_fn(|place| tile[Products::pair_at(group * 4 + place)]);
+                GroupWeights(from_fn(|neuron| of_pairs.map(|weights| weights[neuron])))
+            })
         };
         Ok(Self {
             rows: Arc::new(tiles),
             tiles_per_row: width / TILE,
             bias_row: king_buckets.count() * INPUTS,
             king_buckets,
-            hidden_weights: (0..hidden_weights.len() / 4).map(group).collect(),
+            hidden_weights: hidden_weights.chunks(PAIRS).map(regroup).collect(),
             heads: heads.into(),
         })
     }
@@ -91,8 +91,8 @@ impl Network {
     }
 
     #[inline(always)]
-    pub(super) fn hidden_weights(&self, bucket: usize) -> &[GroupWeights] {
-        let length = 2 * self.tiles_per_row * GROUPS;
+    pub(super) fn hidden_weights(&self, bucket: usize) -> &[TileWeights] {
+        let length = 2 * self.tiles_per_row;
         &self.hidden_weights[bucket * length..][..length]
     }
 }

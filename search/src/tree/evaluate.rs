@@ -24,27 +24,21 @@ impl<C: Kernels> Searcher<'_, C> {
         if position.in_check() {
             return None;
         }
+        let likeness = self.likeness(position, ply);
+        self.corrections.prefetch(&likeness);
         let raw = match entry.and_then(|entry| entry.evaluation) {
             Some(stored) => stored,
             None => self.run_network(position),
         };
-        let evaluation = match bare_king::value(position) {
-            Some(value) => value,
-            None => self.correct(raw, position, ply),
-        };
+        let correction = self.corrections.get(&likeness);
+        let evaluation = bare_king::value(position)
+            .unwrap_or_else(|| Value::evaluation(fade(raw, position) + correction));
         self.frames[ply].evaluation = Some(evaluation);
         let refines = |entry: &Entry| {
             !entry.value.is_decisive() && entry.bound.settles(entry.value, evaluation)
         };
         let estimate = entry.filter(refines).map_or(evaluation, |entry| entry.value);
         Some(Assessment { raw, evaluation, estimate })
-    }
-
-    #[inline(always)]
-    fn correct(&self, raw: Value, position: &Position, ply: Ply) -> Value {
-        // An advantage that makes no progress fades as the fifty-move draw nears.
-        let faded = raw.0 * (fade_plies() - position.halfmove_clock() as i32) / fade_plies();
-        Value::evaluation(faded + self.corrections.get(&self.likeness(position, ply)))
     }
 
     #[inline(always)]
@@ -64,4 +58,10 @@ impl<C: Kernels> Searcher<'_, C> {
         let at = |distance| self.frames[ply.checked_sub(distance)?].evaluation;
         at(0).is_some_and(|now| at(2).or_else(|| at(4)).is_none_or(|then| now > then))
     }
+}
+
+/// An advantage that makes no progress fades as the fifty-move draw nears.
+#[inline(always)]
+fn fade(raw: Value, position: &Position) -> i32 {
+    raw.0 * (fade_plies() - position.halfmove_clock() as i32) / fade_plies()
 }

@@ -1,11 +1,13 @@
 //! One thread's state during a search, and how it steps from a node to a child and back.
 
+use bytemuck::Zeroable;
 use cinto_movegen::{Move, Position};
 
 use super::node::Frame;
 use crate::correction::Corrections;
 use crate::history::{Arrival, Context, Histories, SEQUEL_DISTANCES};
 use crate::job::Job;
+use crate::memory::{OutOfMemory, Pages};
 use crate::nnue::{Evaluator, Kernels, Network};
 use crate::table::Table;
 use crate::threats::Threats;
@@ -21,25 +23,26 @@ pub struct Aborted;
 
 pub type Searched = Result<Value, Aborted>;
 
+#[derive(Zeroable)]
+struct Experience {
+    histories: Histories,
+    corrections: Corrections,
+}
+
 /// What a thread keeps from one search to the next.
 pub struct Workspace {
-    histories: Box<Histories>,
-    corrections: Box<Corrections>,
+    /// One of them. It is read at random, so huge pages save many address translations.
+    experience: Pages<Experience>,
     evaluator: Evaluator,
 }
 
 impl Workspace {
-    pub fn new() -> Self {
-        Self {
-            histories: bytemuck::zeroed_box(),
-            corrections: bytemuck::zeroed_box(),
-            evaluator: Evaluator::new(Network::default()),
-        }
+    pub fn new() -> Result<Self, OutOfMemory> {
+        Ok(Self { experience: Pages::zeroed(1)?, evaluator: Evaluator::new(Network::default()) })
     }
 
     pub fn forget(&mut self) {
-        bytemuck::write_zeroes(&mut *self.histories);
-        bytemuck::write_zeroes(&mut *self.corrections);
+        bytemuck::fill_zeroes(&mut self.experience);
     }
 }
 
@@ -65,7 +68,8 @@ pub struct Searcher<'a, C> {
 
 impl<'a, C: Kernels> Searcher<'a, C> {
     pub fn new(cpu: C, job: &'a Job, workspace: &'a mut Workspace) -> Self {
-        let Workspace { histories, corrections, evaluator } = workspace;
+        let Workspace { experience, evaluator } = workspace;
+        let Experience { histories, corrections } = &mut experience[0];
         if !evaluator.network().is(&job.equipment.network) {
             *evaluator = Evaluator::new(job.equipment.network.clone());
         }

@@ -1,7 +1,7 @@
 //! From the products to the hidden neurons: the one step that is written for each instruction set.
 //!
-//! Most products are zero, so only the groups that hold something are weighed. It is all on
-//! integers that cannot overflow, so every kernel gives the same result.
+//! It is all on integers, so every kernel gives the same result. A quarter of the products are
+//! above zero, which is too many for skipping the others to pay.
 
 #![allow(unsafe_code)]
 
@@ -10,71 +10,62 @@ mod neon;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
-use bytemuck::{Pod, Zeroable};
+use bytemuck::{Pod, Zeroable, cast, cast_ref, cast_slice};
 use cinto_movegen::cpu::{Cpu, Portable};
 
 use super::head::HIDDEN;
 use super::tile::{PAIRS, Products};
 
 /// Groups of four products in a tile.
-pub const GROUPS: usize = PAIRS / 4;
+const GROUPS: usize = PAIRS / 4;
 
 /// For each hidden neuron, the weights of four products: one cache line.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
 pub struct GroupWeights(pub [[i8; 4]; HIDDEN]);
 
-/// What the compiler does not vectorise well by itself. No product is above 127.
-pub trait Kernels: Cpu {
-    /// A bit for each group that is not all zero.
-    fn busy_groups(self, products: &Products) -> u16;
+pub type TileWeights = [GroupWeights; GROUPS];
 
-    /// Adds the weighted products of one group to each sum.
-    fn weigh(self, sums: [i32; HIDDEN], group: [u8; 4], weights: &GroupWeights) -> [i32; HIDDEN];
+/// As many groups as are added up in 16 bits.
+type Run<T> = [T; 8];
+/// One for each hidden neuron.
+type Sums = [i32; HIDDEN];
+
+/// What the compiler does not vectorise well by itself.
+pub trait Kernels: Cpu {
+    /// Adds the weighted products of one run to each sum. No product is above 127.
+    ///
+    /// Each neuron has two 16-bit subtotals, one for each half of a group. They saturate, which
+    /// spares widening every term. The run is short enough that a trained network does not get there.
+    fn weigh(self, sums: Sums, groups: &Run<[u8; 4]>, weights: &Run<GroupWeights>) -> Sums;
 }
 
 /// What all the products add to each hidden neuron.
 #[inline(always)]
-pub fn hidden_sums(
-    cpu: impl Kernels,
-    products: &[Products],
-    weights: &[GroupWeights],
-) -> [i32; HIDDEN] {
+pub fn hidden_sums(cpu: impl Kernels, products: &[Products], weights: &[TileWeights]) -> Sums {
     let mut sums = [0; HIDDEN];
-    // Where a run of bits ends cannot be predicted, so the runs are as long as a word allows.
-    for (products, weights) in products.chunks(4).zip(weights.chunks(4 * GROUPS)) {
-        let mut busy = 0_u64;
-        for tile in products.iter().rev() {
-            busy = busy << GROUPS | u64::from(cpu.busy_groups(tile));
-        }
-        let groups: &[[u8; 4]] = bytemuck::cast_slice(products);
-        let weights = &weights[..groups.len()];
-        while busy != 0 {
-            let index = busy.trailing_zeros() as usize;
-            sums = cpu.weigh(sums, groups[index], &weights[index]);
-            busy &= busy - 1;
-        }
+    for (groups, weights) in cast_slice(products).iter().zip(cast_slice(weights)) {
+        sums = cpu.weigh(sums, groups, weights);
     }
     sums
 }
 
 impl Kernels for Portable {
     #[inline(always)]
-    fn busy_groups(self, products: &Products) -> u16 {
-        products.0.iter().rev().fold(0, |busy, &group| busy << 1 | u16::from(group != [0; 4]))
-    }
-
-    #[inline(always)]
-    fn weigh(
-        self,
-        mut sums: [i32; HIDDEN],
-        group: [u8; 4],
-        weights: &GroupWeights,
-    ) -> [i32; HIDDEN] {
-        for (sum, weights) in sums.iter_mut().zip(weights.0) {
-            for (product, weight) in group.into_iter().zip(weights) {
-                *sum += i32::from(product) * i32::from(weight);
+    fn weigh(self, mut sums: Sums, groups: &Run<[u8; 4]>, weights: &Run<GroupWeights>) -> Sums {
+        let mut subtotals = [0_i16; 2 * HIDDEN];
+        for (&group, weights) in groups.iter().zip(weights) {
+            // With the bytes taken two at a time, the compiler finds vector instructions.
+            let groups: [u16; 2 * HIDDEN] = cast([group; HIDDEN]);
+            let weights: &[i16; 2 * HIDDEN] = cast_ref(weights);
+            for lane in 0..2 * HIDDEN {
+                let low = (groups[lane] & 0xff) as i16 * (weights[lane] << 8 >> 8);
+                let high = (groups[lane] >> 8) as i16 * (weights[lane] >> 8);
+                subtotals[lane] = subtotals[lane].saturating_add(low + high);
             }
+        }
+        for (sum, [first, second]) in sums.iter_mut().zip(subtotals.as_chunks().0) {
+            *sum += i32::from(*first) + i32::from(*second);
         }
         sums
     }
@@ -96,15 +87,21 @@ mod tests {
         let mut rng = SmallRng::seed_from_u64(1);
         for limit in [30, 127, 400, i16::MAX].repeat(20) {
             let tiles: [Tile; 6] = from_fn(|_| Tile(from_fn(|_| rng.random_range(-limit..=limit))));
-            let weights: [_; 6 * GROUPS] = from_fn(|_| GroupWeights(rng.random()));
-            let plain_sum = |neuron: usize| {
+            let weights: [TileWeights; 6] = from_fn(|_| from_fn(|_| GroupWeights(rng.random())));
+            let subtotal = |neuron: usize, run: usize, half: usize| {
+                let (tile, start) = (run / 2, run % 2 * 32);
                 let term = |place: usize| {
-                    let (tile, pair) = (&tiles[place / PAIRS].0, Products::pair_at(place % PAIRS));
-                    let [a, b] = [pair, PAIRS + pair].map(|at| i32::from(tile[at]).clamp(0, 255));
-                    (a * b + 256) / 512 * i32::from(weights[place / 4].0[neuron][place % 4])
+                    let pair = Products::pair_at(place);
+                    let clipped = |at: usize| i32::from(tiles[tile].0[at]).clamp(0, 255);
+                    let product = (clipped(pair) * clipped(PAIRS + pair) + 256) / 512;
+                    product * i32::from(weights[tile][place / 4].0[neuron][place % 4])
                 };
-                (0..6 * PAIRS).map(term).sum::<i32>()
+                (start + 2 * half..start + 32).step_by(4).fold(0, |sum, place| {
+                    (sum + term(place) + term(place + 1)).clamp(i16::MIN.into(), i16::MAX.into())
+                })
             };
+            let plain_sum =
+                |neuron| (0..24).map(|part| subtotal(neuron, part / 2, part % 2)).sum::<i32>();
             for set in InstructionSet::available() {
                 let mut products = [Products::zeroed(); 6];
                 let sums = dispatch!(set, |cpu| {
