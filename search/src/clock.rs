@@ -20,10 +20,14 @@ pub struct Budget {
 pub struct Difficulty {
     /// The best move's share of all nodes. It is high when the others are easily refuted.
     pub best_move_effort: f64,
+    /// For how many depths in a row it has been the best.
+    pub stable_depths: i32,
+    /// How far the value has fallen below its recent average.
+    pub value_drop: i32,
 }
 
 impl Difficulty {
-    pub const ORDINARY: Self = Self { best_move_effort: 0.75 };
+    pub const ORDINARY: Self = Self { best_move_effort: 0.75, stable_depths: 4, value_drop: 0 };
 }
 
 impl Budget {
@@ -51,7 +55,11 @@ impl Budget {
     pub fn soft(&self, difficulty: &Difficulty) -> Duration {
         let effort = fraction(time_effort_base_percent())
             - fraction(time_effort_weight_percent()) * difficulty.best_move_effort;
-        self.soft.mul_f64(effort).min(self.hard)
+        let doubt = time_doubt_percent() - time_doubt_per_depth() * difficulty.stable_depths;
+        let worry = 100 + difficulty.value_drop * time_worry_weight() / 100;
+        let doubt = fraction(doubt.max(time_doubt_least_percent()));
+        let worry = fraction(worry.clamp(time_worry_least_percent(), time_worry_most_percent()));
+        self.soft.mul_f64(effort * doubt * worry).min(self.hard)
     }
 }
 

@@ -12,13 +12,14 @@ use crate::params::*;
 
 const LIMIT: i32 = 1024;
 const SLOTS: usize = 1 << 14;
+const PLACEMENTS: usize = 4;
 
 /// What a position has in common with others.
 #[derive(Clone, Copy)]
 pub struct Likeness {
     side: usize,
-    /// Hashes of the pawns, of White's pieces and of Black's.
-    slots: [usize; 3],
+    /// Hashes of the pawns, of White's pieces, of Black's, and of the kings and minor pieces.
+    slots: [usize; PLACEMENTS],
     last_moves: Option<[Arrival; 2]>,
 }
 
@@ -26,11 +27,18 @@ impl Likeness {
     #[inline(always)]
     pub fn new(position: &Position, last_moves: Option<[Arrival; 2]>) -> Self {
         let [white, black] = Color::ALL.map(|color| position.pieces(color, PieceKind::Pawn).0);
+        let mix = |mixed: u64, board: u64| mixed.rotate_left(13) ^ board;
         let army = |color| {
-            let boards = PieceKind::ALL[1..].iter().map(|&kind| position.pieces(color, kind).0);
-            slot(boards.fold(0, |mixed: u64, board| mixed.rotate_left(13) ^ board))
+            PieceKind::ALL[1..].iter().map(|&kind| position.pieces(color, kind).0).fold(0, mix)
         };
-        let slots = [slot(white ^ black.rotate_left(29)), army(Color::White), army(Color::Black)];
+        let [king, knight, bishop] = [PieceKind::King, PieceKind::Knight, PieceKind::Bishop]
+            .map(|kind| position.by_kind(kind).0);
+        let minors = mix(
+            mix(mix(king, knight), bishop),
+            (king | knight | bishop) & position.by_color(Color::White).0,
+        );
+        let pawns = white ^ black.rotate_left(29);
+        let slots = [slot(pawns), slot(army(Color::White)), slot(army(Color::Black)), slot(minors)];
         Self { side: position.side_to_move().index(), slots, last_moves }
     }
 }
@@ -44,7 +52,7 @@ fn slot(bits: u64) -> usize {
 
 #[derive(Zeroable)]
 pub struct Corrections {
-    by_placement: [[[Counter<LIMIT>; 2]; SLOTS]; 3],
+    by_placement: [[[Counter<LIMIT>; 2]; SLOTS]; PLACEMENTS],
     by_last_moves: [[Counter<LIMIT>; Arrival::COUNT]; Arrival::COUNT],
 }
 
@@ -63,12 +71,13 @@ impl Corrections {
     /// What to add to the evaluation.
     #[inline(always)]
     pub fn get(&self, likeness: &Likeness) -> i32 {
-        let [pawns, white, black] = [0, 1, 2]
+        let [pawns, white, black, minors] = [0, 1, 2, 3]
             .map(|table| self.by_placement[table][likeness.slots[table]][likeness.side].get());
         let moves =
             likeness.last_moves.map_or(0, |[a, b]| self.by_last_moves[a.index()][b.index()].get());
         (correction_pawns() * pawns
             + correction_pieces() * (white + black)
+            + correction_minors() * minors
             + correction_moves() * moves)
             / LIMIT
     }

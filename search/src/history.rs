@@ -47,17 +47,31 @@ pub const SEQUEL_DISTANCES: [usize; 3] = [1, 2, 4];
 #[derive(Clone, Copy)]
 pub struct Context {
     pub threats: Threats,
+    /// A hash of the pawns, below [`PAWN_SLOTS`].
+    pub pawns: u16,
     /// The moves at [`SEQUEL_DISTANCES`].
     pub earlier: [Option<Arrival>; SEQUEL_DISTANCES.len()],
 }
 
 impl Context {
     #[inline(always)]
+    pub fn new(position: &Position, earlier: [Option<Arrival>; SEQUEL_DISTANCES.len()]) -> Self {
+        let mixed = position.by_kind(PieceKind::Pawn).0.wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        let pawns = (mixed >> (u64::BITS - PAWN_SLOTS.ilog2())) as u16;
+        Self { threats: Threats::new(position), pawns, earlier }
+    }
+
+    #[inline(always)]
     pub fn key(&self, position: &Position, mv: Move) -> QuietKey {
         let squares = mv.to().index() * 64 + mv.from().index();
         let own =
             (position.side_to_move().index() * 64 * 64 + squares) * 4 + self.threats.situation(mv);
-        QuietKey { own: own as u16, arrival: Arrival::of(position, mv), earlier: self.earlier }
+        QuietKey {
+            own: own as u16,
+            pawns: self.pawns,
+            arrival: Arrival::of(position, mv),
+            earlier: self.earlier,
+        }
     }
 }
 
@@ -66,11 +80,13 @@ impl Context {
 pub struct QuietKey {
     /// By side, both squares, and which of them are attacked.
     own: u16,
+    pawns: u16,
     arrival: Arrival,
     earlier: [Option<Arrival>; SEQUEL_DISTANCES.len()],
 }
 
 const OWN_KEYS: usize = 2 * 64 * 64 * 4;
+const PAWN_SLOTS: usize = 512;
 
 type MoveCounter = Counter<16_384>;
 
@@ -79,6 +95,8 @@ pub struct Histories {
     quiet: [MoveCounter; OWN_KEYS],
     /// By an earlier move and this one.
     sequel: [[MoveCounter; Arrival::COUNT]; Arrival::COUNT],
+    /// By where the pawns stand, and the move.
+    by_pawns: [[MoveCounter; Arrival::COUNT]; PAWN_SLOTS],
     /// By the move and its victim. A promotion without one counts as taking a king.
     noisy: [[MoveCounter; 6]; Arrival::COUNT],
 }
@@ -87,6 +105,7 @@ impl Histories {
     #[inline(always)]
     pub fn quiet(&self, key: QuietKey) -> i32 {
         let mut sum = self.quiet[usize::from(key.own) % OWN_KEYS].get();
+        sum += self.by_pawns[usize::from(key.pawns) % PAWN_SLOTS][key.arrival.index()].get() / 2;
         for earlier in key.earlier.into_iter().flatten() {
             sum += self.sequel[earlier.index()][key.arrival.index()].get();
         }
@@ -96,6 +115,7 @@ impl Histories {
     #[inline(always)]
     pub fn reward_quiet(&mut self, key: QuietKey, bonus: i32) {
         self.reward_out_of_context(key, bonus);
+        self.by_pawns[usize::from(key.pawns) % PAWN_SLOTS][key.arrival.index()].reward(bonus);
         for earlier in key.earlier.into_iter().flatten() {
             self.sequel[earlier.index()][key.arrival.index()].reward(bonus);
         }

@@ -74,6 +74,7 @@ parameters! {
 
     reverse_futility_depth = 10, 4..=16, 1;
     reverse_futility_margin = 70, 30..=150, 6;
+    reverse_futility_uncertainty = 50, 0..=150, 8;
     reverse_futility_improving = 65, 0..=150, 8;
 
     null_move_depth = 3, 1..=5, 1;
@@ -99,6 +100,7 @@ parameters! {
     singular_double_margin = 12, 0..=50, 3;
     singular_triple_margin = 75, 20..=200, 9;
     singular_pv_margin = 200, 0..=400, 20;
+    shallow_singular_margin = 25, 0..=80, 4;
     singular_demotion = 2, 0..=3, 1;
 
     unprepared_depth = 4, 2..=9, 1;
@@ -112,6 +114,9 @@ parameters! {
     futility_depth = 9, 3..=14, 1;
     futility_base = 130, 30..=300, 14;
     futility_margin = 100, 40..=200, 8;
+    noisy_futility_depth = 6, 2..=10, 1;
+    noisy_futility_base = 220, 50..=500, 22;
+    noisy_futility_margin = 200, 80..=400, 16;
     quiet_exchange_margin = 18, 5..=60, 3;
     noisy_exchange_margin = 90, 30..=180, 8;
     noisy_history_divisor = 64, 24..=160, 6;
@@ -128,6 +133,10 @@ parameters! {
     reduction_check = 900, 0..=2048, 100;
     reduction_refuted = 900, 0..=2048, 100;
     reduction_after_capture = 900, 0..=2048, 100;
+    reduction_deep_entry = 700, 0..=2048, 100;
+    reduction_failed_entry = 700, 0..=2048, 100;
+    reduction_uncertainty = 10, 0..=30, 2;
+    reduction_offset = 350, 0..=1024, 50;
     reduction_history = 90, 20..=220, 9;
 
     quiescence_futility_margin = 170, 50..=400, 16;
@@ -142,12 +151,14 @@ parameters! {
     malus_offset = 90, 0..=200, 12;
     malus_limit = 1600, 800..=3500, 130;
     surprise_bonus_percent = 70, 0..=200, 10;
+    table_bonus_percent = 70, 0..=200, 10;
     evaluation_bonus_weight = 8, 0..=24, 1;
     evaluation_bonus_offset = 250, 0..=800, 40;
     evaluation_bonus_limit = 1100, 300..=2500, 110;
 
     correction_pawns = 75, 20..=160, 7;
-    correction_pieces = 65, 20..=160, 7;
+    correction_pieces = 60, 20..=160, 7;
+    correction_minors = 50, 20..=160, 7;
     correction_moves = 55, 20..=160, 7;
     correction_rate = 20, 6..=48, 2;
     correction_step = 256, 100..=512, 20;
@@ -170,6 +181,12 @@ parameters! {
     time_most_percent = 70, 40..=85, 3;
     time_effort_base_percent = 215, 150..=300, 8;
     time_effort_weight_percent = 145, 50..=149, 6;
+    time_doubt_percent = 140, 100..=220, 6;
+    time_doubt_per_depth = 9, 2..=20, 1;
+    time_doubt_least_percent = 85, 50..=100, 3;
+    time_worry_weight = 150, 0..=400, 20;
+    time_worry_least_percent = 85, 60..=100, 2;
+    time_worry_most_percent = 160, 100..=220, 6;
 
     vote_base = 14, 1..=50, 3;
 }

@@ -197,7 +197,7 @@ mod tests {
                 position = Position::default();
                 continue;
             };
-            let context = Context { threats: Threats::new(&position), earlier: [None; _] };
+            let context = Context::new(&position, [None; _]);
             legal.sort_by_key(|mv| mv.to_bits());
             for table_move in [None, Some(played), Move::from_bits(rng.random())] {
                 let mut picker = Picker::new(table_move, Threshold::ByHistory);

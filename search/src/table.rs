@@ -31,6 +31,21 @@ pub struct Entry {
     pub was_pv: bool,
 }
 
+impl Entry {
+    /// Holds an evaluation and nothing else: no search is this shallow, and any value is below this.
+    #[inline(always)]
+    pub fn unsearched(evaluation: Value) -> Self {
+        Self {
+            best_move: None,
+            value: Value::INFINITE,
+            bound: Bound::Upper,
+            depth: 1 - DEPTH_OFFSET,
+            evaluation: Some(evaluation),
+            was_pv: false,
+        }
+    }
+}
+
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 struct Packed {

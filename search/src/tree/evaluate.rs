@@ -2,7 +2,7 @@
 
 use cinto_movegen::Position;
 
-use super::node::Assessment;
+use super::node::{Assessment, Node};
 use super::searcher::Searcher;
 use crate::bare_king;
 use crate::correction::Likeness;
@@ -38,7 +38,15 @@ impl<C: Kernels> Searcher<'_, C> {
             !entry.value.is_decisive() && entry.bound.settles(entry.value, evaluation)
         };
         let estimate = entry.filter(refines).map_or(evaluation, |entry| entry.value);
-        Some(Assessment { raw, evaluation, estimate })
+        Some(Assessment { raw, evaluation, estimate, uncertainty: correction.abs() })
+    }
+
+    /// Saves a new node's evaluation, in case the node is pruned and stores no result.
+    #[inline(always)]
+    pub(super) fn remember_evaluation(&self, node: &Node) {
+        if let (None, Some(assessment)) = (node.entry, node.assessment) {
+            self.table.store(node.position.key(), node.ply, Entry::unsearched(assessment.raw));
+        }
     }
 
     #[inline(always)]

@@ -31,7 +31,16 @@ impl<C: Kernels> Searcher<'_, C> {
             && (node.ply as Depth) < 2 * self.root_depth
             && node.position.is_legal(mv);
         if !is_worth_testing {
-            return Ok(Singularity::Extend(0));
+            // Too shallow for a test. But a move that cuts off from below alpha is surely special.
+            let is_surprise = node.depth < singular_depth()
+                && node.expect == Expect::Cut
+                && entry.bound == Bound::Lower
+                && (node.ply as Depth) < 2 * self.root_depth
+                && node.assessment.is_some_and(|assessment| {
+                    assessment.evaluation + shallow_singular_margin() <= node.window.alpha
+                })
+                && node.position.is_legal(mv);
+            return Ok(Singularity::Extend(is_surprise.into()));
         }
 
         let former_pv = i32::from(node.was_pv && !PV);

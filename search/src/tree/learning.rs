@@ -1,14 +1,15 @@
 //! Teaching the histories what a node has shown.
 
 use arrayvec::ArrayVec;
-use cinto_movegen::Move;
+use cinto_movegen::{Move, Position};
 
 use super::node::{Assessment, Best, Candidate, Expect, Node};
 use super::searcher::Searcher;
 use crate::history::Context;
 use crate::nnue::Kernels;
 use crate::params::*;
-use crate::value::{Bound, Depth};
+use crate::table::Entry;
+use crate::value::{Bound, Depth, Ply};
 
 /// The first moves of a node that were searched and did not cut off.
 #[derive(Default)]
@@ -64,6 +65,24 @@ impl<C: Kernels> Searcher<'_, C> {
         }
         for &mv in &tried.noisy {
             self.histories.reward_noisy(position, mv, -malus(depth));
+        }
+    }
+
+    /// A cutoff from the table is evidence for its move, as a cutoff from a search is.
+    #[inline(always)]
+    pub(super) fn learn_from_table(
+        &mut self,
+        position: &Position,
+        entry: Option<Entry>,
+        depth: Depth,
+        ply: Ply,
+    ) {
+        if let Some(mv) = entry.and_then(|entry| entry.best_move)
+            && position.is_legal(mv)
+            && !position.is_noisy(mv)
+        {
+            let key = self.context(position, ply).key(position, mv);
+            self.histories.reward_quiet(key, bonus(depth) * table_bonus_percent() / 100);
         }
     }
 

@@ -74,6 +74,8 @@ pub struct Assessment {
     pub evaluation: Value,
     /// The evaluation, or the table's value where that is known to be nearer the truth.
     pub estimate: Value,
+    /// The size of the correction. Where the network has often been wrong, it is trusted less.
+    pub uncertainty: i32,
 }
 
 /// A move of a node, about to be searched.

@@ -5,7 +5,7 @@ use cinto_movegen::{PieceKind, Position};
 use super::node::{Assessment, Best, Candidate, Expect, Node};
 use super::reductions::{PLY, base_reduction};
 use super::searcher::{Aborted, Searcher};
-use crate::exchange::wins_at_least;
+use crate::exchange::{immediate_gain, wins_at_least};
 use crate::history::Context;
 use crate::nnue::Kernels;
 use crate::params::*;
@@ -88,7 +88,8 @@ impl<C: Kernels> Searcher<'_, C> {
         let Node { position, window, depth, ply, .. } = *node;
         let surplus = assessment.estimate - window.beta;
         let margin = null_move_margin() - null_move_margin_per_ply() * depth;
-        let promising = depth >= null_move_depth()
+        let promising = node.expect == Expect::Cut
+            && depth >= null_move_depth()
             && surplus >= 0
             && assessment.evaluation >= window.beta + margin
             && ply >= self.null_move_from
@@ -136,6 +137,20 @@ impl<C: Kernels> Searcher<'_, C> {
         }
         let Candidate { mv, number, history, .. } = candidate;
         if candidate.is_noisy() {
+            // Even keeping what it takes, it would stay below alpha.
+            let gain = immediate_gain(node.position, mv) * quiescence_value_percent() / 100;
+            if let Some(assessment) = node.assessment
+                && node.depth <= noisy_futility_depth()
+                && !is_rout(alpha)
+                && assessment.evaluation
+                    + gain
+                    + noisy_futility_base()
+                    + noisy_futility_margin() * node.depth
+                    <= alpha
+                && !context.threats.gives_check(node.position.moved(mv).kind(), mv)
+            {
+                return Some(Skip::ThisMove);
+            }
             let affordable =
                 (-noisy_exchange_margin() * node.depth - history / noisy_history_divisor()).min(0);
             return (!wins_at_least(node.position, mv, affordable)).then_some(Skip::ThisMove);
@@ -170,6 +185,7 @@ impl<C: Kernels> Searcher<'_, C> {
 #[inline(always)]
 fn reverse_futility(node: &Node, assessment: Assessment) -> Option<Value> {
     let margin = reverse_futility_margin() * node.depth
+        + reverse_futility_uncertainty() * assessment.uncertainty / 100
         - reverse_futility_improving() * i32::from(node.improving);
     let is_safe = !node.was_pv
         && node.depth <= reverse_futility_depth()

@@ -84,6 +84,16 @@ impl<C: Kernels> Searcher<'_, C> {
             // So too if its siblings were easily refuted, or the best move is known to be a capture.
             + when(self.frames[node.ply + 1].cutoffs > 2, reduction_refuted())
             + when(!candidate.is_noisy() && node.table_move().is_some_and(|mv| node.position.is_noisy(mv)), reduction_after_capture())
+            // An earlier search that was deep enough says whether this node will matter.
+            - when(node.was_pv && node.entry.is_some_and(|entry| entry.depth >= node.depth), reduction_deep_entry())
+            + when(
+                node.was_pv && node.entry.is_some_and(|entry| entry.value <= node.window.alpha),
+                reduction_failed_entry(),
+            )
+            - node
+                .assessment
+                .map_or(0, |assessment| assessment.uncertainty * reduction_uncertainty())
+            + reduction_offset()
             - candidate.history * reduction_history() / PLY;
         (depth - reduction / PLY).clamp(1, depth)
     }

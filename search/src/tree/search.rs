@@ -54,6 +54,9 @@ impl<C: Kernels> Searcher<'_, C> {
 
         let entry = self.table.probe(position.key(), ply);
         if !PV && let Some(value) = table_cutoff(position, entry, window, depth) {
+            if value >= window.beta {
+                self.learn_from_table(position, entry, depth, ply);
+            }
             return Ok(value);
         }
         let possible = match self.settle_by_tablebases(position, &mut window, depth, ply) {
@@ -70,6 +73,7 @@ impl<C: Kernels> Searcher<'_, C> {
             ..Node::new(position, window, depth, ply)
         };
         node.depth += self.depth_adjustment::<PV>(&node);
+        self.remember_evaluation(&node);
         self.begin_learning(&node);
         if !PV && let Some(value) = self.prune_node(&node)? {
             return Ok(value);
@@ -80,7 +84,7 @@ impl<C: Kernels> Searcher<'_, C> {
         };
 
         let mut best = self.search_moves::<PV>(&node, extension)?;
-        best.value = best.value.clamp(possible.alpha, possible.beta);
+        best.value = temper(best.value, &node).clamp(possible.alpha, possible.beta);
         self.learn_from_result(&node, best);
         self.remember(&node, best);
         Ok(best.value)
@@ -212,6 +216,16 @@ impl<C: Kernels> Searcher<'_, C> {
         };
         self.table.store(node.position.key(), node.ply, entry);
     }
+}
+
+/// The shallower the search, the more of a margin over beta is luck.
+#[inline(always)]
+fn temper(value: Value, node: &Node) -> Value {
+    let beta = node.window.beta;
+    if value < beta || value.is_decisive() || beta.is_decisive() {
+        return value;
+    }
+    value - (value - beta) / (node.depth.max(1) + 1)
 }
 
 /// The stored value, if it is from a search as deep as this one and answers the same question.

@@ -10,7 +10,6 @@ use crate::job::Job;
 use crate::memory::{OutOfMemory, Pages};
 use crate::nnue::{Evaluator, Kernels, Network};
 use crate::table::Table;
-use crate::threats::Threats;
 use crate::value::{Depth, MAX_PLY, Ply, Value};
 
 /// The clock and the stop flag are read once in this many nodes.
@@ -165,6 +164,6 @@ impl<'a, C: Kernels> Searcher<'a, C> {
     pub(super) fn context(&self, position: &Position, ply: Ply) -> Context {
         let earlier =
             SEQUEL_DISTANCES.map(|distance| self.frames[ply.checked_sub(distance)?].played);
-        Context { threats: Threats::new(position), earlier }
+        Context::new(position, earlier)
     }
 }
