@@ -2,9 +2,11 @@
 //!
 //! A move costs a tenth of a question to the teacher, so the teacher is not asked to play.
 
+use std::cmp::Reverse;
+
 use cinto_movegen::{Color, Game, Move, Position};
 use cinto_search::Network;
-use cinto_search::exchange::wins_at_least;
+use cinto_search::exchange::{immediate_gain, wins_at_least};
 use cinto_search::nnue::Evaluator;
 use rand::prelude::*;
 
@@ -61,23 +63,38 @@ impl Player {
 
     /// The move to play, and the value of the best one. There must be a legal move.
     fn choose(&mut self, position: &Position, comfortable_lead: i32, rng: &mut Rng) -> (Move, i32) {
-        let judge = |mv| (mv, -self.settle(&position.play_unchecked(mv), CAPTURE_PLIES));
-        let judged: Vec<_> =
-            candidates::draw(position, CANDIDATES, rng).into_iter().map(judge).collect();
-        let best = judged.iter().map(|&(_, value)| value).max().expect("there is a move");
+        let glance = |mv| (mv, -self.0.evaluate_alone(&position.play_unchecked(mv)));
+        let mut moves: Vec<_> =
+            candidates::draw(position, CANDIDATES, rng).into_iter().map(glance).collect();
+        moves.sort_by_key(|&(_, hope)| Reverse(hope));
+
+        let (mut judged, mut best) = (Vec::<(Move, i32)>::new(), i32::MIN);
+        for (mv, hope) in moves {
+            // A reply can only lower a value, so the moves after a hopeless one need no more work.
+            let aim = best.min(comfortable_lead);
+            if judged.iter().any(|&(_, value)| aim - hope > (value - aim).abs() + VARIETY) {
+                break;
+            }
+            let value = -self.settle(&position.play_unchecked(mv), -hope, CAPTURE_PLIES);
+            judged.push((mv, value));
+            best = best.max(value);
+        }
         let aim = best.min(comfortable_lead);
         let miss = |&(_, value): &(Move, i32)| (value - aim).abs() + rng.random_range(0..=VARIETY);
         (judged.into_iter().min_by_key(miss).expect("there is a move").0, best)
     }
 
-    /// The value for the side to move, who may first make its most valuable safe capture.
-    fn settle(&mut self, position: &Position, plies: u32) -> i32 {
-        let standing = self.0.evaluate_alone(position);
+    /// The value for the side to move, who may stand still or make its most valuable safe capture.
+    fn settle(&mut self, position: &Position, standing: i32, plies: u32) -> i32 {
         let captures = position.noisy_moves().into_iter();
         let safe = captures.filter(|&mv| plies > 0 && wins_at_least(position, mv, 0));
-        let capture = safe.max_by_key(|&mv| cinto_search::exchange::immediate_gain(position, mv));
-        capture.map_or(standing, |mv| {
-            standing.max(-self.settle(&position.play_unchecked(mv), plies - 1))
+        safe.max_by_key(|&mv| immediate_gain(position, mv)).map_or(standing, |mv| {
+            let after = position.play_unchecked(mv);
+            let standing_after = self.0.evaluate_alone(&after);
+            if -standing_after <= standing {
+                return standing;
+            }
+            standing.max(-self.settle(&after, standing_after, plies - 1))
         })
     }
 }

@@ -113,7 +113,8 @@ impl Block {
                 accumulator.add(&self.fixed[usize::from(input)]);
             }
             *stored = accumulator;
-            self.sums.push(weigh(&products(stored), cast_ref(&by_pair[usize::from(half.output)])));
+            let products = products(&activations(&accumulator));
+            self.sums.push(weigh(&products, cast_ref(&by_pair[usize::from(half.output)])));
         }
     }
 
@@ -126,7 +127,8 @@ impl Block {
         for ((half, accumulator), slopes) in batch.halves.iter().zip(&self.accumulators).zip(slopes)
         {
             let output = usize::from(half.output);
-            let (products, mut at_products) = (products(accumulator), [0.0; PAIRS]);
+            let activations = activations(accumulator);
+            let (products, mut at_products) = (products(&activations), [0.0; PAIRS]);
             for (row, &slope) in output_gradients[output].0.iter_mut().zip(slopes) {
                 add_scaled(row, &products, slope);
             }
@@ -134,7 +136,7 @@ impl Block {
                 add_scaled(&mut at_products, weights, slope);
             }
 
-            let gradient = propagate(accumulator, &at_products, &self.gradient_scale);
+            let gradient = propagate(&activations, &at_products, &self.gradient_scale);
             for &input in half.inputs() {
                 let sum = &mut self.gradients[usize::from(input)].0;
                 for (sum, term) in sum.iter_mut().zip(gradient.0) {
@@ -188,15 +190,19 @@ pub fn by_pair(weights: &Output) -> [[f32; HIDDEN]; PAIRS] {
 }
 
 #[inline(always)]
-fn activation(accumulator: &Tile, neuron: usize) -> f32 {
-    f32::from(accumulator.0[neuron].clamp(0, FIXED_ONE)) * ONE.recip()
+fn activations(accumulator: &Tile) -> [f32; TILE] {
+    let mut activations = [0.0; TILE];
+    for (activation, sum) in activations.iter_mut().zip(accumulator.0) {
+        *activation = f32::from(sum.clamp(0, FIXED_ONE)) * ONE.recip();
+    }
+    activations
 }
 
 #[inline(always)]
-fn products(accumulator: &Tile) -> [f32; PAIRS] {
+fn products(activations: &[f32; TILE]) -> [f32; PAIRS] {
     let mut products = [0.0; PAIRS];
     for (pair, product) in products.iter_mut().enumerate() {
-        *product = activation(accumulator, pair) * activation(accumulator, PAIRS + pair);
+        *product = activations[pair] * activations[PAIRS + pair];
     }
     products
 }
@@ -220,15 +226,18 @@ fn weigh(products: &[f32; PAIRS], weights: &[[f32; HIDDEN]; PAIRS]) -> [f32; HID
 
 /// The scaled gradient at one accumulator, given that at its products.
 #[inline(always)]
-fn propagate(accumulator: &Tile, at_products: &[f32; PAIRS], scale: &[f32; TILE]) -> Tile {
+fn propagate(activations: &[f32; TILE], at_products: &[f32; PAIRS], scale: &[f32; TILE]) -> Tile {
+    let mut slopes = [0.0; TILE];
+    for pair in 0..PAIRS {
+        slopes[pair] = at_products[pair] * activations[PAIRS + pair];
+        slopes[PAIRS + pair] = at_products[pair] * activations[pair];
+    }
     let mut gradient = Tile::zeroed();
-    for (own, partners) in [(0, PAIRS), (PAIRS, 0)] {
-        for (pair, slope) in at_products.iter().enumerate() {
-            let scaled = slope * activation(accumulator, partners + pair) * scale[own + pair];
-            let term = round(scaled.clamp(-GRADIENT_PEAK, GRADIENT_PEAK));
-            let is_clipped = !(1..FIXED_ONE).contains(&accumulator.0[own + pair]);
-            gradient.0[own + pair] = if is_clipped { 0 } else { term };
-        }
+    for neuron in 0..TILE {
+        // Any branch here, even that of `&&`, would keep the loop from being vectorised.
+        let is_unclipped = (activations[neuron] > 0.0) & (activations[neuron] < 1.0);
+        let scaled = (slopes[neuron] * scale[neuron]).clamp(-GRADIENT_PEAK, GRADIENT_PEAK);
+        gradient.0[neuron] = round(scaled) * i16::from(is_unclipped);
     }
     gradient
 }

@@ -1,5 +1,7 @@
 //! Training the small layers at the end of the network.
 
+use std::hint::black_box;
+
 use bytemuck::{Zeroable, cast, cast_ref};
 use cinto_search::nnue::head::{HIDDEN, Head, LAST, Trace, add_scaled, dot};
 use rand::prelude::*;
@@ -41,13 +43,14 @@ pub fn backward(head: &Head, trace: &Trace, slope: f32, gradient: &mut Head) -> 
         *weight = unless_clipped(value, *weight * slope);
     }
     add_scaled(&mut gradient.last_biases, &at_last, 1.0);
+    // Hiding the rows keeps the compiler from vectorising across them, with slow gathers.
     for (row, activation) in gradient.last_weights.iter_mut().zip(trace.activations) {
-        add_scaled(row, &at_last, activation);
+        add_scaled(black_box(row), &at_last, activation);
     }
 
     let mut at_hidden = head.shortcut;
     for (neuron, weight) in at_hidden.iter_mut().enumerate() {
-        let (value, mut row) = (trace.hidden[neuron], head.last_weights[neuron]);
+        let (value, mut row) = (trace.hidden[neuron], *black_box(&head.last_weights[neuron]));
         add_scaled(&mut row, &head.last_weights[HIDDEN + neuron], 2.0 * value);
         *weight = *weight * slope + unless_clipped(value, dot(&row, &at_last));
     }
