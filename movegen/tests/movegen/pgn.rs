@@ -40,6 +40,17 @@ fn games_load_as_programs_and_people_write_them() {
 }
 
 #[test]
+fn a_double_forfeit_is_not_castling() {
+    let moves = |result: &str, movetext: &str| {
+        let tags = format!("[Result \"{result}\"]\n[FEN \"4k2r/8/8/8/8/8/8/4K2R w Kk -\"]");
+        only_game(&format!("{tags}\n\n{movetext}\n")).game.moves().len()
+    };
+    assert_eq!(moves("0-0", "0-0"), 0);
+    assert_eq!(moves("0-0", "1. 0-0 Kd7 0-0"), 2);
+    assert_eq!(moves("*", "0-0"), 1);
+}
+
+#[test]
 fn a_bad_move_is_named_by_its_number() {
     for (text, cause) in [
         ("1. e4 e5 2. Ke3 *", "White's move 2, Ke3: not a legal move"),

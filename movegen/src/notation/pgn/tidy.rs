@@ -23,6 +23,9 @@ const TOKEN: &str = r#"(?mx)
 /// No move is this long, and a message need not quote more.
 const LONGEST_WORD: usize = 20;
 
+/// The result where neither player came. It looks just like castling.
+const DOUBLE_FORFEIT: &str = "0-0";
+
 /// What a comment in the tidy text stands for.
 pub enum Note<'a> {
     Number(&'a str),
@@ -67,10 +70,18 @@ pub fn tidy(text: &str) -> String {
         if token.name("result").is_some() && span.end > remark_end {
             remark_end = span.end + text[span.end..].find('\n').unwrap_or(text.len());
         }
-        writer.take(&token);
+        if &token[0] == DOUBLE_FORFEIT && ends_game(&text[span.end..]) && writer.is_forfeited() {
+            writer.end_game("*");
+        } else {
+            writer.take(&token);
+        }
     }
     writer.close_variations();
     writer.text
+}
+
+fn ends_game(rest: &str) -> bool {
+    rest.trim_start().chars().next().is_none_or(|symbol| symbol == '[')
 }
 
 #[derive(Default)]
@@ -85,6 +96,10 @@ struct Writer {
 impl Writer {
     fn is_between_games(&self) -> bool {
         !self.has_tags && !self.has_moves
+    }
+
+    fn is_forfeited(&self) -> bool {
+        self.last_game().contains(&format!("[Result \"{DOUBLE_FORFEIT}\"]"))
     }
 
     fn take(&mut self, token: &Captures) {
