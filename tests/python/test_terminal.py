@@ -5,6 +5,7 @@ import pty
 import random
 import select
 import subprocess
+import termios
 
 import chess
 import chess.pgn
@@ -39,8 +40,10 @@ def test_a_random_game_is_saved_as_it_was_played(binary, tmp_path, start):
     assert game.headers["White"] == name.replace("\n", " ")
 
 
-def test_a_terminal_gets_colour_and_editing_and_ctrl_c_saves(binary, tmp_path):
+@pytest.mark.parametrize("ending", ["Ctrl-C", "SIGTERM"])
+def test_a_terminal_gets_colour_and_editing_and_is_left_as_it_was(binary, tmp_path, ending):
     ours, theirs = pty.openpty()
+    modes = termios.tcgetattr(theirs)
     environment = {"TERM": "xterm-256color"}
     streams = {"stdin": theirs, "stdout": theirs, "stderr": theirs}
     with subprocess.Popen([binary, "play"], cwd=tmp_path, env=environment, **streams) as process:
@@ -58,12 +61,16 @@ def test_a_terminal_gets_colour_and_editing_and_ctrl_c_saves(binary, tmp_path):
             left_arrow = b"\x1b[D"
             os.write(ours, b"N3" + left_arrow + b"f\r")
             read_until("White 2. ")
-            os.write(ours, b"\x03")
+            if ending == "Ctrl-C":
+                os.write(ours, b"\x03")
+            else:
+                process.terminate()
             read_until("saved in cinto-game-1.pgn")
-            assert process.wait(60) == 0
+            assert process.wait(60) == (0 if ending == "Ctrl-C" else 130)
         finally:
             process.kill()
 
+    assert termios.tcgetattr(theirs) == modes
     game = load(tmp_path / "cinto-game-1.pgn")
     assert game.next().san() == "Nf3" and game.end().ply() == 2
     assert (game.headers["Black"], game.headers["BlackElo"]) == ("Cinto", "800")

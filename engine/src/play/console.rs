@@ -27,6 +27,25 @@ pub fn has_color() -> bool {
     AutoStream::choice(&io::stdout()) != ColorChoice::Never
 }
 
+/// What puts the terminal back as it is now. The line editor cannot, if a signal ends the program.
+#[cfg(unix)]
+pub fn restorer() -> impl Fn() + Send {
+    use rustix::termios::{OptionalActions, tcgetattr, tcsetattr};
+    let modes = tcgetattr(io::stdin()).ok();
+    move || {
+        if let Some(modes) = &modes {
+            // A terminal that has been closed needs nothing.
+            let _ = tcsetattr(io::stdin(), OptionalActions::Now, modes);
+        }
+    }
+}
+
+/// Elsewhere the shell sees to it.
+#[cfg(not(unix))]
+pub fn restorer() -> impl Fn() + Send {
+    || ()
+}
+
 pub enum Keyboard {
     Terminal(Box<DefaultEditor>),
     Pipe(Lines<StdinLock<'static>>),

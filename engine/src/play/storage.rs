@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use anyhow::{Context, Result, ensure};
 use cinto_movegen::pgn::{self, Record};
 
-use super::console::{say, say_safely};
+use super::console::{restorer, say, say_safely};
 use crate::files::read_up_to;
 
 /// Some ten thousand games. A database is not something to play on from.
@@ -122,8 +122,9 @@ impl Safeguard {
     /// From now on, a signal that ends the program saves the game first.
     pub fn install() -> Result<Self> {
         let safeguard = Self::default();
-        let copy = safeguard.clone();
+        let (copy, restore_terminal) = (safeguard.clone(), restorer());
         ctrlc::set_handler(move || {
+            restore_terminal();
             let _held = copy.rescue();
             std::process::exit(INTERRUPTED);
         })?;
