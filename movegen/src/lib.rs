@@ -1,21 +1,4 @@
-//! The rules of chess and Chess960: legal moves, notation, the end of the game, and perft.
-//!
-//! A [`Position`] is a small value that can only be built valid. Playing a move yields a new one.
-//! A [`Game`] adds the history that the repetition rule needs.
-//!
-//! ```
-//! use cinto_movegen::{Color, Game, Outcome};
-//!
-//! let mut game = Game::default();
-//! assert_eq!(game.position().legal_moves().len(), 20);
-//!
-//! for text in ["f3", "e5", "g4", "Qh4#"] {
-//!     let mv = game.position().parse_san(text)?;
-//!     game.play(mv)?;
-//! }
-//! assert_eq!(game.outcome(), Some(Outcome::Checkmate { winner: Color::Black }));
-//! # Ok::<(), Box<dyn std::error::Error>>(())
-//! ```
+#![doc = include_str!("../README.md")]
 
 pub mod attacks;
 mod bitboard;

@@ -1,19 +1,4 @@
-//! An alpha-beta chess search with a neural network evaluation. It never prints.
-//!
-//! ```
-//! use cinto_movegen::Game;
-//! use cinto_search::{Engine, Limits, Score};
-//!
-//! let game = Game::new("6k1/5ppp/8/8/8/8/8/R3K3 w - -".parse()?);
-//! let mut engine = Engine::new()?;
-//! let conclusion = engine.search(&game, Limits::depth(8));
-//!
-//! assert_eq!(conclusion.best_move(), Some(game.position().parse_san("Ra8")?));
-//! assert_eq!(conclusion.lines[0].score, Score::Mate(1));
-//! # Ok::<(), Box<dyn std::error::Error>>(())
-//! ```
-//!
-//! [`Engine::start`] searches in the background instead, and reports as it goes.
+#![doc = include_str!("../README.md")]
 
 mod bare_king;
 mod clock;
