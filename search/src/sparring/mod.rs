@@ -42,6 +42,8 @@ pub(crate) fn spar(
 
     if let Ok(depth) = surveyed
         && searcher.complete(&mut verdicts[chosen], depth).is_ok()
+        // The conclusion would only repeat it.
+        && (chosen, job.line_count()) != (0, 1)
         && let best = &mut verdicts[..job.line_count()]
         && best.iter_mut().all(|verdict| searcher.complete(verdict, depth).is_ok())
     {
