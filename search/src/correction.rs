@@ -27,17 +27,15 @@ impl Likeness {
     #[inline(always)]
     pub fn new(position: &Position, last_moves: Option<[Arrival; 2]>) -> Self {
         let [white, black] = Color::ALL.map(|color| position.pieces(color, PieceKind::Pawn).0);
+        let pawns = white ^ black.rotate_left(29);
         let mix = |mixed: u64, board: u64| mixed.rotate_left(13) ^ board;
         let army = |color| {
             PieceKind::ALL[1..].iter().map(|&kind| position.pieces(color, kind).0).fold(0, mix)
         };
-        let [king, knight, bishop] = [PieceKind::King, PieceKind::Knight, PieceKind::Bishop]
+        let [kings, knights, bishops] = [PieceKind::King, PieceKind::Knight, PieceKind::Bishop]
             .map(|kind| position.by_kind(kind).0);
-        let minors = mix(
-            mix(mix(king, knight), bishop),
-            (king | knight | bishop) & position.by_color(Color::White).0,
-        );
-        let pawns = white ^ black.rotate_left(29);
+        let whites = (kings | knights | bishops) & position.by_color(Color::White).0;
+        let minors = [kings, knights, bishops, whites].into_iter().fold(0, mix);
         let slots = [slot(pawns), slot(army(Color::White)), slot(army(Color::Black)), slot(minors)];
         Self { side: position.side_to_move().index(), slots, last_moves }
     }

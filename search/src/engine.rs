@@ -22,7 +22,7 @@ use crate::tablebases::Tablebases;
 use crate::value::Value;
 
 /// A generous figure for one thread's histories, accumulators and used stack.
-const BYTES_PER_THREAD: usize = 6 * MIB;
+const BYTES_PER_THREAD: usize = 8 * MIB;
 
 /// The system could not give the engine what it needs.
 #[derive(Debug, thiserror::Error)]
@@ -145,7 +145,7 @@ impl Engine {
         reporter: impl FnMut(Report) + Send + 'static,
     ) -> Search {
         self.stop();
-        let job = self.job(game, limits);
+        let job = self.job(game, limits, self.equipment.settings.sparring);
         job.equipment.table.begin_search();
         let signals = Arc::clone(&job.signals);
         self.latest_search = Some(Arc::clone(&signals));
@@ -156,15 +156,13 @@ impl Engine {
     #[doc(hidden)]
     pub fn observe(&mut self, game: &Game, rating: u32) -> Scene {
         self.stop();
-        let before = self.settings_mut().sparring.replace(Sparring::new(rating));
-        let job = self.job(game, Limits::default());
-        self.settings_mut().sparring = before;
-        self.pool.observe(job, rating)
+        self.pool.observe(self.job(game, Limits::default(), Some(Sparring::new(rating))), rating)
     }
 
-    fn job(&self, game: &Game, limits: Limits) -> Job {
+    fn job(&self, game: &Game, limits: Limits, sparring: Option<Sparring>) -> Job {
         let mut equipment = self.equipment.clone();
-        if equipment.settings.sparring.is_some() {
+        equipment.settings.sparring = sparring;
+        if sparring.is_some() {
             equipment.table = Arc::clone(&self.sparring_table);
             equipment.tablebases = Tablebases::default();
         }

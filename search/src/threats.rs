@@ -1,4 +1,4 @@
-//! What the opponent attacks and where its king is exposed, which says much about whether a quiet move is good.
+//! What the opponent attacks and where its king is exposed, which says much about quiet moves.
 
 use cinto_movegen::{Bitboard, Move, PieceKind, Position, attacks};
 

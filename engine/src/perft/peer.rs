@@ -152,7 +152,6 @@ enum Reply {
 fn read_line(line: &str) -> Option<Reply> {
     let line = line.replace([':', '='], " ").replace(',', "");
     let words: Vec<&str> = words(&line).filter(|word| *word != "-").collect();
-    let is_move = |word: &str| matches!(word.as_bytes(), [b'a'..=b'z', b'0'..=b'9', b'a'..=b'z', b'0'..=b'9', rest @ ..] if rest.len() <= 1 && rest.is_ascii());
     match words[..] {
         [mv, count] if is_move(mv) => Some(Reply::Move(mv.to_owned(), count.parse().ok()?)),
         ["bestmove", ..] => Some(Reply::Search),
@@ -164,6 +163,15 @@ fn read_line(line: &str) -> Option<Reply> {
             after.iter().take(3).find_map(|word| word.parse().ok()).map(Reply::Total)
         }
     }
+}
+
+/// A faulty engine may name squares that are off the board.
+fn is_move(word: &str) -> bool {
+    let [b'a'..=b'z', b'0'..=b'9', b'a'..=b'z', b'0'..=b'9', promotion @ ..] = word.as_bytes()
+    else {
+        return false;
+    };
+    promotion.len() <= 1
 }
 
 #[cfg(test)]

@@ -127,19 +127,23 @@ fn bench(rest: &str) -> Parsed<Command> {
 fn openings(rest: &str) -> Option<Command> {
     let [count, word, seed] = words(rest).take(3).collect::<Vec<_>>()[..] else { return None };
     keyword(word, &["seed"])?;
-    // The file's name keeps its spaces.
-    let book = split_at_keyword(rest, &["book"])?.1.trim_matches(is_blank);
-    let before_last = book.rsplit_once(is_blank).map(|(before, last)| (before.trim_end(), last));
-    let (book, plies) = match before_last.map(|(before, last)| (before.rsplit_once(is_blank), last))
-    {
-        Some((Some((book, word)), plies)) if keyword(word, &["plies"]).is_some() => {
-            (book.trim_end(), Some(plies.parse().ok()?))
-        }
-        _ => (book, None),
-    };
-    let book = keyword(words(book).next().map(|_| book)?, &["none"]).is_none().then(|| book.into());
     let (count, seed) = (count.parse().ok()?, seed.parse().ok()?);
+
+    // The file's name keeps its spaces, so what follows it is read from the end.
+    let (mut book, mut plies) = (split_at_keyword(rest, &["book"])?.1.trim_matches(is_blank), None);
+    if let Some((before, number)) = split_last_word(book)
+        && let Some((name, word)) = split_last_word(before)
+        && keyword(word, &["plies"]).is_some()
+    {
+        (book, plies) = (name, Some(number.parse().ok()?));
+    }
+    words(book).next()?;
+    let book = keyword(book, &["none"]).is_none().then(|| book.into());
     Some(Command::Genfens(genfens::Request { count, seed, book, plies }))
+}
+
+fn split_last_word(text: &str) -> Option<(&str, &str)> {
+    text.rsplit_once(is_blank).map(|(before, last)| (before.trim_end_matches(is_blank), last))
 }
 
 /// The value goes round the grammar, which refuses an empty one and would not keep its spaces.

@@ -78,8 +78,10 @@ impl Position {
         next.advance(mv);
     }
 
+    /// Plays a legal move in place.
+    #[doc(hidden)]
     #[inline(always)]
-    fn advance(&mut self, mv: Move) {
+    pub fn advance(&mut self, mv: Move) {
         debug_assert!(self.is_legal(mv), "{mv} is not legal");
         let (us, from, to) = (self.side_to_move, mv.from(), mv.to());
         let piece = self.moved(mv);

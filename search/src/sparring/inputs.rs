@@ -94,12 +94,12 @@ struct Outlook<'a> {
 impl<'a> Outlook<'a> {
     fn new(scene: &'a Scene) -> Self {
         let position = &scene.position;
-        let highest = |look| scene.choices.iter().map(|choice| choice.impressions[look]).max();
+        let highest = |look| scene.choices.iter().map(|choice| choice.impressions.0[look]).max();
         Self {
             scene,
             position,
             us: position.side_to_move(),
-            best: from_fn(|look| highest(look).unwrap_or_default()),
+            best: Impressions(from_fn(|look| highest(look).unwrap_or_default())),
             threat: position.pass().and_then(|passed| best_grab(&passed)),
             prize: best_grab(position),
         }
@@ -129,7 +129,7 @@ impl<'a> Outlook<'a> {
         }
         inputs.amount(scene.choices.len() as f32 / 30.0);
         inputs.amount(position.halfmove_clock().min(20) as f32 / 10.0);
-        inputs.one_of(9, (winning_chance(self.best[3]) * 9.0) as usize);
+        inputs.one_of(9, (winning_chance(self.best.deepest()) * 9.0) as usize);
         inputs.amount(scene.choices.get(1).map_or(0.0, |second| scene.loss(second).sqrt()));
         inputs.among(GRADES, self.threat.map(|(_, grade)| grade));
         inputs.among(GRADES, self.prize.map(|(_, grade)| grade));
@@ -157,12 +157,13 @@ impl<'a> Outlook<'a> {
 
     /// People often play what looks good early on, and miss what shows later.
     fn describe_values(&self, choice: &Choice, inputs: &mut Sparse) {
-        for (look, (value, best)) in choice.impressions.into_iter().zip(self.best).enumerate() {
+        for (look, (value, best)) in choice.impressions.0.into_iter().zip(self.best.0).enumerate() {
             let loss = winning_chance(best) - winning_chance(value);
             inputs.amount(3.0 * loss);
             inputs.amount(2.0 * loss.max(0.0).sqrt());
             inputs.amount(((best - value).min(4000) as f32 / 100.0).ln_1p() / 2.0);
-            let better = self.scene.choices.iter().filter(|other| other.impressions[look] > value);
+            let better =
+                self.scene.choices.iter().filter(|other| other.impressions.0[look] > value);
             inputs.one_of(8, (better.count() + 1).pow(2).ilog2() as usize);
         }
         let mate = |value: Value| value.plies_to_mate().map(|plies| (plies.max(1) - 1) / 2);

@@ -55,7 +55,7 @@ impl Scene {
 
 impl Choice {
     pub(super) fn value(&self) -> Value {
-        self.impressions[3]
+        self.impressions.deepest()
     }
 }
 

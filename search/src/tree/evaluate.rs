@@ -26,13 +26,14 @@ impl<C: Kernels> Searcher<'_, C> {
         }
         let likeness = self.likeness(position, ply);
         self.corrections.prefetch(&likeness);
-        let raw = match entry.and_then(|entry| entry.evaluation) {
-            Some(stored) => stored,
+        let mating = bare_king::value(position);
+        let raw = match mating.or(entry.and_then(|entry| entry.evaluation)) {
+            Some(known) => known,
             None => self.run_network(position),
         };
         let correction = self.corrections.get(&likeness);
-        let evaluation = bare_king::value(position)
-            .unwrap_or_else(|| Value::evaluation(fade(raw, position) + correction));
+        let evaluation =
+            mating.unwrap_or_else(|| Value::evaluation(fade(raw, position) + correction));
         self.frames[ply].evaluation = Some(evaluation);
         let refines = |entry: &Entry| {
             !entry.value.is_decisive() && entry.bound.settles(entry.value, evaluation)

@@ -1,9 +1,10 @@
 //! Singular extensions: a move that is much better than all the others deserves more depth.
 
-use super::node::{Expect, Node};
+use super::node::{Assessment, Expect, Node};
 use super::searcher::{Aborted, Searcher};
 use crate::nnue::Kernels;
 use crate::params::*;
+use crate::table::Entry;
 use crate::value::{Bound, Depth, Value, Window};
 
 pub enum Singularity {
@@ -23,24 +24,18 @@ impl<C: Kernels> Searcher<'_, C> {
         let (Some(entry), Some(mv)) = (node.entry, node.table_move()) else {
             return Ok(Singularity::Extend(0));
         };
+        // Without a limit, extensions could keep a line going for ever.
+        if node.ply as Depth >= 2 * self.root_depth {
+            return Ok(Singularity::Extend(0));
+        }
         let is_worth_testing = node.depth >= singular_depth() + i32::from(node.was_pv)
             && entry.depth >= node.depth - singular_entry_slack()
             && entry.bound != Bound::Upper
             && !entry.value.is_decisive()
-            // Without a limit, extensions could keep a line going for ever.
-            && (node.ply as Depth) < 2 * self.root_depth
             && node.position.is_legal(mv);
         if !is_worth_testing {
-            // Too shallow for a test. But a move that cuts off from below alpha is surely special.
-            let is_surprise = node.depth < singular_depth()
-                && node.expect == Expect::Cut
-                && entry.bound == Bound::Lower
-                && (node.ply as Depth) < 2 * self.root_depth
-                && node.assessment.is_some_and(|assessment| {
-                    assessment.evaluation + shallow_singular_margin() <= node.window.alpha
-                })
-                && node.position.is_legal(mv);
-            return Ok(Singularity::Extend(is_surprise.into()));
+            let is_special = is_surprise(node, entry) && node.position.is_legal(mv);
+            return Ok(Singularity::Extend(is_special.into()));
         }
 
         let former_pv = i32::from(node.was_pv && !PV);
@@ -64,4 +59,16 @@ impl<C: Kernels> Searcher<'_, C> {
             Singularity::Extend(0)
         })
     }
+}
+
+/// Where the depth is too low for a test, a move that has cut off from below alpha passes as singular.
+#[inline(always)]
+fn is_surprise(node: &Node, entry: Entry) -> bool {
+    let is_behind = |assessment: Assessment| {
+        assessment.evaluation + shallow_singular_margin() <= node.window.alpha
+    };
+    node.depth < singular_depth()
+        && node.expect == Expect::Cut
+        && entry.bound == Bound::Lower
+        && node.assessment.is_some_and(is_behind)
 }

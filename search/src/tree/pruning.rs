@@ -1,6 +1,6 @@
 //! Leaving out nodes and moves that are very unlikely to change the result.
 
-use cinto_movegen::{PieceKind, Position};
+use cinto_movegen::{Move, PieceKind, Position};
 
 use super::node::{Assessment, Best, Candidate, Expect, Node};
 use super::reductions::{PLY, base_reduction};
@@ -59,7 +59,7 @@ impl<C: Kernels> Searcher<'_, C> {
             && !picker.is_at_losing_moves()
         {
             let child = &mut { *position };
-            self.descend(position, ply, mv, child);
+            self.descend(child, ply, mv);
             let mut value = -self.quiesce::<false>(child, -window, ply + 1)?;
             if value >= bar && depth > 0 {
                 value = -self.search::<false>(
@@ -136,24 +136,21 @@ impl<C: Kernels> Searcher<'_, C> {
             return None;
         }
         let Candidate { mv, number, history, .. } = candidate;
-        if candidate.is_noisy() {
-            // Even keeping what it takes, it would stay below alpha.
-            let gain = immediate_gain(node.position, mv) * quiescence_value_percent() / 100;
-            if let Some(assessment) = node.assessment
-                && node.depth <= noisy_futility_depth()
+        // Unless it checks, a move gains only so much in the few plies that it would be given.
+        let is_futile = |gain: i32| {
+            node.assessment.is_some_and(|assessment| assessment.evaluation + gain <= alpha)
                 && !is_rout(alpha)
-                && assessment.evaluation
-                    + gain
-                    + noisy_futility_base()
-                    + noisy_futility_margin() * node.depth
-                    <= alpha
                 && !context.threats.gives_check(node.position.moved(mv).kind(), mv)
-            {
+        };
+
+        if candidate.is_noisy() {
+            let taken = immediate_gain(node.position, mv) * quiescence_value_percent() / 100;
+            let margin = noisy_futility_base() + noisy_futility_margin() * node.depth;
+            if node.depth <= noisy_futility_depth() && is_futile(taken + margin) {
                 return Some(Skip::ThisMove);
             }
-            let affordable =
-                (-noisy_exchange_margin() * node.depth - history / noisy_history_divisor()).min(0);
-            return (!wins_at_least(node.position, mv, affordable)).then_some(Skip::ThisMove);
+            let stake = noisy_exchange_margin() * node.depth + history / noisy_history_divisor();
+            return unless_affordable(node.position, mv, stake.max(0));
         }
 
         // With good ordering, a quiet move this late is hardly ever best.
@@ -164,21 +161,19 @@ impl<C: Kernels> Searcher<'_, C> {
         if history < -history_pruning_margin() * node.depth {
             return Some(Skip::ThisMove);
         }
-        // Unless it checks, a quiet move gains little in the few plies that it would be given.
         let reduction = base_reduction(node.depth, number) - history * pruning_history() / PLY;
         let depth = (node.depth - reduction / PLY).max(0);
-        if let Some(assessment) = node.assessment
-            && depth <= futility_depth()
-            && !is_rout(alpha)
-            && assessment.evaluation + futility_base() + futility_margin() * depth <= alpha
-            && !context.threats.gives_check(node.position.moved(mv).kind(), mv)
-        {
+        if depth <= futility_depth() && is_futile(futility_base() + futility_margin() * depth) {
             return Some(Skip::CalmMoves);
         }
-        // Nor is there the depth to show that giving up material pays.
-        let affordable = -quiet_exchange_margin() * depth * depth;
-        (!wins_at_least(node.position, mv, affordable)).then_some(Skip::ThisMove)
+        unless_affordable(node.position, mv, quiet_exchange_margin() * depth * depth)
     }
+}
+
+/// There is not the depth to show that giving up more material than `stake` pays.
+#[inline(always)]
+fn unless_affordable(position: &Position, mv: Move, stake: i32) -> Option<Skip> {
+    (!wins_at_least(position, mv, -stake)).then_some(Skip::ThisMove)
 }
 
 /// So far above beta, the opponent will not recover in the few plies that are left.

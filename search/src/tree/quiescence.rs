@@ -86,7 +86,7 @@ impl<C: Kernels> Searcher<'_, C> {
 
             searched += 1;
             let child = &mut { *position };
-            self.descend(position, ply, mv, child);
+            self.descend(child, ply, mv);
             let value = -self.quiesce::<PV>(child, -window, ply + 1)?;
             self.ascend();
 

@@ -71,30 +71,48 @@ impl<C: Kernels> Searcher<'_, C> {
         if depth < 2 || candidate.number <= 1 + i32::from(node.ply == 0) {
             return depth;
         }
-        let when = |condition: bool, amount: i32| i32::from(condition) * amount;
         let reduction = base_reduction(node.depth, candidate.number)
-            // Forcing moves, and lines that may be played, deserve a closer look.
-            - when(candidate.is_noisy(), reduction_noisy())
-            - when(child.in_check(), reduction_check())
-            - when(PV, reduction_pv())
-            - when(node.was_pv, reduction_was_pv())
-            // If the first move did not cut off as expected, the others will hardly do so.
-            + when(node.expect == Expect::Cut, reduction_expect_cut())
-            + when(!node.improving, reduction_not_improving())
-            // So too if its siblings were easily refuted, or the best move is known to be a capture.
-            + when(self.frames[node.ply + 1].cutoffs > 2, reduction_refuted())
-            + when(!candidate.is_noisy() && node.table_move().is_some_and(|mv| node.position.is_noisy(mv)), reduction_after_capture())
-            // An earlier search that was deep enough says whether this node will matter.
-            - when(node.was_pv && node.entry.is_some_and(|entry| entry.depth >= node.depth), reduction_deep_entry())
-            + when(
-                node.was_pv && node.entry.is_some_and(|entry| entry.value <= node.window.alpha),
-                reduction_failed_entry(),
-            )
-            - node
-                .assessment
-                .map_or(0, |assessment| assessment.uncertainty * reduction_uncertainty())
-            + reduction_offset()
-            - candidate.history * reduction_history() / PLY;
+            + self.node_reduction::<PV>(node)
+            + move_reduction(node, candidate, child);
         (depth - reduction / PLY).clamp(1, depth)
     }
+
+    /// What all of a node's late moves are reduced by.
+    #[inline(always)]
+    fn node_reduction<const PV: bool>(&self, node: &Node) -> i32 {
+        let former_pv = node.entry.filter(|_| node.was_pv);
+        let was_deep = former_pv.is_some_and(|entry| entry.depth >= node.depth);
+        let has_failed = former_pv.is_some_and(|entry| entry.value <= node.window.alpha);
+        let uncertainty = node.assessment.map_or(0, |assessment| assessment.uncertainty);
+        reduction_offset()
+            // Lines that may be played deserve a closer look, and so do those that are misjudged.
+            - when(PV, reduction_pv())
+            - when(node.was_pv, reduction_was_pv())
+            - uncertainty * reduction_uncertainty()
+            // An earlier search says whether such a line still matters.
+            - when(was_deep, reduction_deep_entry())
+            + when(has_failed, reduction_failed_entry())
+            // If the first move did not cut off as expected, the others will hardly do so.
+            + when(node.expect == Expect::Cut, reduction_expect_cut())
+            // Nor if things are getting worse, or the moves so far were easily refuted.
+            + when(!node.improving, reduction_not_improving())
+            + when(self.frames[node.ply + 1].cutoffs > 2, reduction_refuted())
+    }
+}
+
+/// What the move itself adds to that.
+#[inline(always)]
+fn move_reduction(node: &Node, candidate: Candidate, child: &Position) -> i32 {
+    let best_is_noisy = node.table_move().is_some_and(|mv| node.position.is_noisy(mv));
+    // Where a capture is known to be best, a quiet move is seldom better.
+    when(best_is_noisy && !candidate.is_noisy(), reduction_after_capture())
+        // Forcing moves, and those that have often been good, get more depth.
+        - when(candidate.is_noisy(), reduction_noisy())
+        - when(child.in_check(), reduction_check())
+        - candidate.history * reduction_history() / PLY
+}
+
+#[inline(always)]
+fn when(condition: bool, amount: i32) -> i32 {
+    i32::from(condition) * amount
 }

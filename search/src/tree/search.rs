@@ -180,7 +180,7 @@ impl<C: Kernels> Searcher<'_, C> {
         best: Value,
     ) -> Searched {
         let child = &mut { *node.position };
-        self.descend(node.position, node.ply, candidate.mv, child);
+        self.descend(child, node.ply, candidate.mv);
         self.frames[node.ply].played_quiet = candidate.quiet;
         let (ply, test) = (node.ply + 1, -Window::passing(window.alpha));
         let mut value = Value::INFINITE;

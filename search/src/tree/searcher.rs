@@ -122,25 +122,21 @@ impl<'a, C: Kernels> Searcher<'a, C> {
         if self.nodes >= self.next_poll { self.poll() } else { Ok(()) }
     }
 
-    /// Steps down to the position after a move, which is written to `child`.
+    /// Steps down by a move, which is made on a copy of the node's position. Returning the child
+    /// instead would copy it twice.
     #[inline(always)]
-    pub(super) fn descend(
-        &mut self,
-        position: &Position,
-        ply: Ply,
-        mv: Move,
-        child: &mut Position,
-    ) {
-        position.play_into(mv, child);
-        self.table.prefetch(child.key());
+    pub(super) fn descend(&mut self, position: &mut Position, ply: Ply, mv: Move) {
         self.nodes += 1;
         self.evaluator.push(position.change(mv));
         self.earlier_keys.push(position.key());
         self.frames[ply].occupied = position.occupied();
         self.frames[ply].played = Some(Arrival::of(position, mv));
         self.frames[ply].played_quiet = None;
+
+        position.advance(mv);
+        self.table.prefetch(position.key());
         self.frames[ply + 1].reversible_plies =
-            if child.halfmove_clock() == 0 { 0 } else { self.frames[ply].reversible_plies + 1 };
+            if position.halfmove_clock() == 0 { 0 } else { self.frames[ply].reversible_plies + 1 };
     }
 
     /// Steps back up. An aborted search never does, as its state is thrown away.

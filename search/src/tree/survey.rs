@@ -16,7 +16,15 @@ const GLANCE_DEPTH: Depth = 2;
 const CONTENDERS: i32 = 200;
 
 /// A move's value at first sight, after the captures, after one reply, and at the last depth.
-pub type Impressions = [Value; 4];
+#[derive(Clone, Copy)]
+pub struct Impressions(pub [Value; 4]);
+
+impl Impressions {
+    pub fn deepest(self) -> Value {
+        let [.., deepest] = self.0;
+        deepest
+    }
+}
 
 /// What the survey has found out about one move.
 pub struct Verdict {
@@ -31,7 +39,7 @@ impl Verdict {
     }
 
     pub fn value(&self) -> Value {
-        self.impressions[3]
+        self.impressions.deepest()
     }
 }
 
@@ -45,7 +53,7 @@ impl<C: Kernels> Searcher<'_, C> {
             let (bound, depth, selective_depth) = (Bound::Exact, 1, 1);
             let variation =
                 Variation { moves: vec![mv], value, bound, depth, selective_depth, ranking };
-            Verdict { impressions: [value; _], variation }
+            Verdict { impressions: Impressions([value; _]), variation }
         };
         let mut verdicts: Vec<Verdict> = job.root_moves.iter().map(judge).collect();
         self.evaluator.reset();
@@ -65,7 +73,7 @@ impl<C: Kernels> Searcher<'_, C> {
             };
             let value = self.search_line(verdict, number, alpha, depth)?;
             let value = if value > alpha { value } else { value.min(verdict.value()) };
-            verdict.impressions[depth.min(GLANCE_DEPTH + 1) as usize..].fill(value);
+            verdict.impressions.0[depth.min(GLANCE_DEPTH + 1) as usize..].fill(value);
             best = best.max(value);
             Ok(())
         });
