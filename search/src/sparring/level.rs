@@ -20,11 +20,12 @@ type Curve<const N: usize> = [(u32, f32); N];
 const NODES: Curve<5> =
     [(1200, 2000.0), (1600, 2500.0), (2000, 4000.0), (2400, 10_000.0), (2800, 40_000.0)];
 /// A person's odd moves have reasons that the model cannot see, so drawn at random they only look
-/// odd. This favours the likelier moves.
-const SHARPNESS: Curve<2> = [(600, 1.25), (2800, 1.25)];
-/// What giving away all the winning chances takes from a move's logit. It makes up for the errors
-/// that sharpness removes, and carries the scale on beyond the known ratings.
-const CARE: Curve<2> = [(600, 0.0), (2800, 0.0)];
+/// odd. Above 1, this favours the likelier moves.
+const SHARPNESS: Curve<5> = [(600, 0.85), (900, 1.05), (1200, 1.15), (1500, 1.19), (2800, 1.25)];
+/// What giving away all the winning chances takes from a move's logit. The model alone draws the
+/// levels too close together, and this also carries the scale on beyond the known ratings.
+const CARE: Curve<6> =
+    [(600, -1.0), (1500, 0.0), (1800, 0.3), (2100, 2.0), (2400, 5.0), (2800, 15.0)];
 /// How soon a player who is winning but getting nowhere settles down to the best moves.
 const RESOLVE: Curve<4> = [(600, 0.1), (900, 0.4), (1200, 1.0), (2000, 2.0)];
 
