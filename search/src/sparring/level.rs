@@ -25,7 +25,7 @@ const SHARPNESS: Curve<5> = [(600, 0.85), (900, 1.05), (1200, 1.15), (1500, 1.19
 /// What giving away all the winning chances takes from a move's logit. The model alone draws the
 /// levels too close together, and this also carries the scale on beyond the known ratings.
 const CARE: Curve<6> =
-    [(600, -1.0), (1500, 0.0), (1800, 0.3), (2100, 2.0), (2400, 5.0), (2800, 15.0)];
+    [(600, -1.3), (1500, -0.3), (1800, -0.05), (2100, 2.0), (2400, 5.0), (2800, 15.0)];
 /// How soon a player who is winning but getting nowhere settles down to the best moves.
 const RESOLVE: Curve<4> = [(600, 0.1), (900, 0.4), (1200, 1.0), (2000, 2.0)];
 
