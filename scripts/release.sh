@@ -33,8 +33,6 @@ mkdir -p "$scratch/$name/licences" dist
 # Builds with these flags for rustc. Unit separators let a flag hold spaces.
 build() {
     local IFS=$'\x1f' flags=(-Cstrip=symbols "--remap-path-prefix=${CARGO_HOME:-$HOME/.cargo}=cargo" "$@")
-    # Apple does not allow it. Elsewhere it frees the program from the system's C library.
-    [[ $target == *apple* ]] || flags+=(-Ctarget-feature=+crt-static)
     CARGO_ENCODED_RUSTFLAGS="${flags[*]}" cargo build --release --locked --target "$target" \
         --target-dir target ${cargo_flags[@]+"${cargo_flags[@]}"}
 }
@@ -52,14 +50,19 @@ profile() {
     llvm-profdata merge -o "$scratch/merged.profdata" "$scratch/profiles"
 }
 
+# Apple does not allow it. Elsewhere it frees the program from the system's C library.
+linkage=-Ctarget-feature=+crt-static
+[[ $target != *apple* ]] || linkage=-Ctarget-feature=-crt-static
+
 PATH=$(rustc --print target-libdir)/../bin:$PATH
 if [[ $target == "$host" ]] && command -v llvm-profdata >/dev/null; then
+    # Not static: the counters keep unused calls alive, some of which only a shared glibc has.
     build "-Cprofile-generate=$scratch/profiles"
     profile
-    build "-Cprofile-use=$scratch/merged.profdata"
+    build "$linkage" "-Cprofile-use=$scratch/merged.profdata"
 else
     echo "This build is not profile-guided." >&2
-    build
+    build "$linkage"
 fi
 
 cp -R "$built" README.md LICENSE docs "$scratch/$name"
