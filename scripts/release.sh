@@ -50,7 +50,7 @@ profile() {
     llvm-profdata merge -o "$scratch/merged.profdata" "$scratch/profiles"
 }
 
-# Apple does not allow it. Elsewhere it frees the program from the system's C library.
+# Static linking frees the program from the system's C library, but Apple does not allow it.
 linkage=-Ctarget-feature=+crt-static
 [[ $target != *apple* ]] || linkage=-Ctarget-feature=-crt-static
 
