@@ -32,10 +32,11 @@ fn the_side_that_thinks_wins_in_chess_and_chess960() {
 }
 
 #[test]
-fn a_queen_or_a_rook_mates_a_bare_king() {
-    let mut cinto = Cinto::start();
-    for start in ["8/8/8/4k3/8/8/8/1Q2K3 w - - 0 1", "8/8/8/4k3/8/8/8/R3K3 w - - 0 1"] {
-        let outcome = play_out(start, |position, _| cinto.search(position, "nodes 100000").best);
+fn the_least_force_that_can_mates_a_bare_king() {
+    for pieces in ["1Q2K3", "R3K3", "2B1KB2", "1NB1K3"] {
+        let start = format!("8/8/8/4k3/8/8/8/{pieces} w - - 0 1");
+        let mut cinto = Cinto::start();
+        let outcome = play_out(&start, |position, _| cinto.search(position, "nodes 100000").best);
         assert_eq!(outcome.winner(), Some(Color::White), "{outcome} from {start}");
     }
 }

@@ -71,6 +71,7 @@ parameters! {
     aspiration_growth_percent = 40, 20..=100, 5;
 
     rout_value = 2000, 800..=6000, 200;
+    wary_depth_percent = 30, 0..=60, 3;
 
     reverse_futility_depth = 10, 4..=16, 1;
     reverse_futility_margin = 70, 30..=150, 6;

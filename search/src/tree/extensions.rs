@@ -1,6 +1,7 @@
 //! Singular extensions: a move that is much better than all the others deserves more depth.
 
 use super::node::{Assessment, Expect, Node};
+use super::pruning::is_rout;
 use super::searcher::{Aborted, Searcher};
 use crate::nnue::Kernels;
 use crate::params::*;
@@ -24,8 +25,9 @@ impl<C: Kernels> Searcher<'_, C> {
         let (Some(entry), Some(mv)) = (node.entry, node.table_move()) else {
             return Ok(Singularity::Extend(0));
         };
-        // Without a limit, extensions could keep a line going for ever.
-        if node.ply as Depth >= 2 * self.root_depth {
+        // Without a limit, extensions could keep a line going for ever. In a rout nearly every move
+        // of the hunted king is forced, and they would leave no time to find the plan that mates it.
+        if node.ply as Depth >= 2 * self.root_depth || is_rout(node.window.beta) {
             return Ok(Singularity::Extend(0));
         }
         let is_worth_testing = node.depth >= singular_depth() + i32::from(node.was_pv)

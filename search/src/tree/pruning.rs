@@ -27,6 +27,9 @@ impl<C: Kernels> Searcher<'_, C> {
         let Some(assessment) = node.assessment.filter(|_| !is_rout(node.window.beta)) else {
             return Ok(None);
         };
+        if node.ply < self.wary_until {
+            return self.probable_cutoff(node, assessment);
+        }
         if let Some(value) = reverse_futility(node, assessment) {
             return Ok(Some(value));
         }
@@ -197,7 +200,7 @@ fn is_hopeless(node: &Node, assessment: Assessment) -> bool {
 
 /// With the game decided, the search is after mates, about which an evaluation says nothing.
 #[inline(always)]
-fn is_rout(value: Value) -> bool {
+pub fn is_rout(value: Value) -> bool {
     value.0.abs() >= rout_value()
 }
 

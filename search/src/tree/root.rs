@@ -110,6 +110,7 @@ impl<'a, C: Kernels> Searcher<'a, C> {
         observe: &mut dyn FnMut(RootEvent),
     ) -> Result<(), Aborted> {
         self.root_depth = depth;
+        self.wary_until = ((depth * wary_depth_percent()) as Ply).div_ceil(100);
         for line in 0..self.job.line_count() {
             self.selective_depth = 0;
             self.aspire(root, line, depth, observe)?;

@@ -56,6 +56,9 @@ pub struct Searcher<'a, C> {
     /// The keys of the positions before the current one, from the game and then from the line.
     pub(super) earlier_keys: Vec<u64>,
     pub(super) root_depth: Depth,
+    /// Before this ply, no node is given up for its evaluation. That is how a sacrifice is found:
+    /// the side that has taken it stands far above beta, and would otherwise look no further.
+    pub(super) wary_until: Ply,
     pub(super) selective_depth: Ply,
     /// No null move is tried before this ply, while one is being verified.
     pub(super) null_move_from: Ply,
@@ -86,6 +89,7 @@ impl<'a, C: Kernels> Searcher<'a, C> {
             frames,
             earlier_keys,
             root_depth: 0,
+            wary_until: 0,
             selective_depth: 0,
             null_move_from: 0,
             nodes: 0,
