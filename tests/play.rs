@@ -232,6 +232,48 @@ fn saving_keeps_what_a_file_holds() {
 }
 
 #[test]
+fn a_game_is_saved_in_its_place_unless_it_was_edited() {
+    let folder = tempfile::tempdir().unwrap();
+    let (folder, path) = (folder.path(), folder.path().join("games.pgn"));
+    for first in ["e4", "d4", "c4"] {
+        play_in(folder, &["--two-players"], &format!("{first}\nsave games.pgn"));
+    }
+    let saved = fs::read_to_string(&path).unwrap();
+    let go_on = |content: &str| {
+        fs::write(&path, content).unwrap();
+        let text = play_in(folder, &["--load", "games.pgn", "--game", "2"], "d5\nsave");
+        (text, fs::read_to_string(&path).unwrap())
+    };
+    for before in [saved.clone(), format!("\u{feff}{}", saved.trim().replace('\n', "\r\n"))] {
+        let (text, after) = go_on(&before);
+        assert_says(&text, "as game 2.");
+        assert_eq!(after, before.replace("1. d4 *", "1. d4 d5 *"));
+    }
+    let edited = saved.replace("1. d4 *", "1. d4 {my favourite} *");
+    let (text, after) = go_on(&edited);
+    assert!(text.contains("as game 4.") && after.starts_with(&edited), "{text}{after}");
+    assert_says(&go_on(&saved.replace("1. c4", "1. c5")).0, "game 3: White's move 1, c5");
+}
+
+#[test]
+fn letters_that_cannot_be_read_are_reported() {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, is_reported) in [(&b"M\xfcller"[..], true), ("Müller".as_bytes(), false)] {
+        let game = [b"[White \"", name, b"\"]\n\n1. e4 e5 *"].concat();
+        fs::write(folder.path().join("game.pgn"), game).unwrap();
+        let text = play_in(folder.path(), &["--load", "game.pgn"], "");
+        assert_eq!(text.contains("not UTF-8"), is_reported, "{text}");
+    }
+}
+
+#[test]
+fn a_capture_on_an_empty_square_is_not_played() {
+    let text = play_from(START, "e4 a6 Nxf3 e5 d5 exd6");
+    assert_says(&text, "There is nothing to capture on f3. To move there anyway, type Nf3.");
+    assert_says(&text, "Last move: 3. exd6");
+}
+
+#[test]
 fn a_game_goes_on_where_the_input_ended() {
     let folder = tempfile::tempdir().unwrap();
     play_in(folder.path(), &["--color", "black", "--elo", "1234"], "a6\n");
@@ -292,7 +334,7 @@ fn what_cannot_be_played_is_refused_with_the_cause() {
         ("--load .", "not a regular file"),
         ("--fen 8/8", "bad FEN"),
         ("--elo 599", "600..=2800"),
-        ("--chess960 960", "0..960"),
+        ("--chess960 960", "0..=959"),
     ] {
         let (text, succeeded) = run(folder.path(), &arguments.split(' ').collect::<Vec<_>>(), "");
         assert!(!succeeded && text.contains(cause), "{arguments}: {text}");

@@ -132,12 +132,20 @@ impl Session {
     }
 
     fn read_move(&self, text: &str) -> Result<Move> {
-        self.position().parse_san(text).map_err(|error| match error {
+        let mv = self.position().parse_san(text).map_err(|error| match error {
             MoveError::Ambiguous(moves) => {
                 anyhow!("{text} is ambiguous. Type one of {}", self.list(moves))
             }
             _ => anyhow!("{text} is illegal: {}", explain(&self.record.game, text)),
-        })
+        })?;
+        // Whoever means to capture on an empty square has misread the board.
+        ensure!(
+            !text.contains(['x', 'X']) || self.position().captured(mv).is_some(),
+            "There is nothing to capture on {}. To move there anyway, type {}",
+            mv.landing(),
+            san(self.position(), mv)
+        );
+        Ok(mv)
     }
 
     fn list(&self, moves: impl IntoIterator<Item = Move>) -> String {

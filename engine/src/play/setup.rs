@@ -33,7 +33,7 @@ pub struct Arguments {
     #[arg(long, conflicts_with_all = ["elo", "color"])]
     two_players: bool,
     /// Start from a Chess960 position: the one with this number, or any
-    #[arg(long, group = "start", value_name = "0-959", value_parser = value_parser!(u16).range(..960))]
+    #[arg(long, group = "start", value_name = "0-959", value_parser = value_parser!(u16).range(..=959))]
     chess960: Option<Option<u16>>,
     /// Start from this position
     #[arg(long, group = "start")]

@@ -2,6 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, Write};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -26,7 +27,11 @@ pub fn load(path: &Path, number: Option<usize>) -> Result<Record> {
         if count > 1 {
             say(&format!("This is game {number} of {count}; --game chooses another."));
         }
-        Ok(games.swap_remove(number - 1)?)
+        let record = games.swap_remove(number - 1)?;
+        if record.to_string().contains(char::REPLACEMENT_CHARACTER) {
+            say("Some letters in its tags are not UTF-8, and a saved copy will lack them.");
+        }
+        Ok(record)
     };
     load().with_context(|| format!("cannot load {}", path.display()))
 }
@@ -72,8 +77,8 @@ fn create(record: &Record, path: &Path) -> io::Result<()> {
     written.inspect_err(|_| drop(fs::remove_file(path)))
 }
 
-/// Adds the game after those in a file, and returns how many come before it. If the file ends with
-/// `outgrown`, just as Cinto wrote it, that is replaced.
+/// Puts the game in the place of `outgrown`, or else after the others in a file, and returns how
+/// many come before it.
 fn add(record: &Record, path: &Path, outgrown: Option<&Record>) -> Result<usize> {
     if !path.exists() {
         return Ok(create(record, path).map(|()| 0)?);
@@ -81,21 +86,17 @@ fn add(record: &Record, path: &Path, outgrown: Option<&Record>) -> Result<usize>
     let (path, mut bytes) = (path.canonicalize()?, read_up_to(path, MAX_MEBIBYTES)?);
     let permissions = path.metadata()?.permissions();
     ensure!(!permissions.readonly(), "it is read-only");
-    if let Some(rest) =
-        outgrown.and_then(|earlier| bytes.strip_suffix(earlier.to_string().as_bytes()))
-    {
-        bytes.truncate(rest.len());
-    }
-    let games = pgn::read(&bytes).into_iter().collect::<Result<Vec<_>, _>>();
-    let games = games.context("it cannot be read as chess games")?;
-    let is_game = |game: &Record| game.tag("White").is_some() || !game.game.moves().is_empty();
-    let is_pgn = games.iter().any(is_game) || bytes.trim_ascii().is_empty();
-    ensure!(is_pgn, "it holds something other than chess games");
+    let mut earlier_games = count_games(&bytes)?;
 
-    while !bytes.is_empty() && !bytes.ends_with(b"\n\n") {
-        bytes.push(b'\n');
+    if let Some((place, newline)) = outgrown.and_then(|earlier| find(earlier, &bytes)) {
+        earlier_games = pgn::read(&bytes[..place.start]).len();
+        bytes.splice(place, written(record, newline));
+    } else {
+        while !bytes.is_empty() && !bytes.ends_with(b"\n\n") {
+            bytes.push(b'\n');
+        }
+        bytes.extend(record.to_string().bytes());
     }
-    bytes.extend(record.to_string().bytes());
     ensure!(bytes.len() <= MAX_MEBIBYTES << 20, "it is full");
 
     // The new file takes the old one's place only when it is whole.
@@ -104,7 +105,34 @@ fn add(record: &Record, path: &Path, outgrown: Option<&Record>) -> Result<usize>
     draft.as_file().set_permissions(permissions)?;
     draft.as_file().sync_all()?;
     draft.persist(path)?;
+    Ok(earlier_games)
+}
+
+/// Refuses a file that is not PGN, since adding to it could spoil it.
+fn count_games(bytes: &[u8]) -> Result<usize> {
+    let games = (1..).zip(pgn::read(bytes)).map(|(number, game)| {
+        game.with_context(|| format!("it cannot be read as chess games: game {number}"))
+    });
+    let games = games.collect::<Result<Vec<_>>>()?;
+    let is_game = |game: &Record| game.tag("White").is_some() || !game.game.moves().is_empty();
+    let is_pgn = games.iter().any(is_game) || bytes.trim_ascii().is_empty();
+    ensure!(is_pgn, "it holds something other than chess games");
     Ok(games.len())
+}
+
+/// Where a file has the game, and with which line ending. A copy that someone has edited is not
+/// found, so their comments are never overwritten.
+fn find(record: &Record, bytes: &[u8]) -> Option<(Range<usize>, &'static str)> {
+    ["\n", "\r\n"].into_iter().find_map(|newline| {
+        let text = written(record, newline);
+        let start = bytes.windows(text.len()).rposition(|window| window == text)?;
+        Some((start..start + text.len(), newline))
+    })
+}
+
+/// The game from its first tag to its result.
+fn written(record: &Record, newline: &str) -> Vec<u8> {
+    record.to_string().trim_end().replace('\n', newline).into_bytes()
 }
 
 /// Whether nothing of the earlier state has been taken back.
