@@ -21,6 +21,8 @@ def moves(board):
             legal.append(move)
     if FAULT == "promotion":
         legal = [move for move in legal if move.promotion != chess.BISHOP]
+    if FAULT == "twice":
+        legal += [move for move in legal if move.promotion == chess.ROOK]
     return legal
 
 
@@ -36,10 +38,10 @@ def perft(board, depth):
         sys.exit(3)
     if FAULT == "hangs" and not board.pawns:
         time.sleep(600)
-    counts = {move: count_after(board, move, depth - 1) for move in moves(board)}
-    for move, count in counts.items():
+    counts = [(move, count_after(board, move, depth - 1)) for move in moves(board)]
+    for move, count in counts:
         print(f"{move}: {count}")
-    print(f"\nNodes searched: {sum(counts.values()) + (FAULT == 'total' and depth == 2)}")
+    print(f"\nNodes searched: {sum(n for _, n in counts) + (FAULT == 'total' and depth == 2)}")
 
 
 board = chess.Board()

@@ -30,6 +30,7 @@ def against(binary, tmp_path):
         ("en-passant", "8/2p5/3p4/KP5r/1R3p1k/8/4P1P1/8 w - - 0 1", 1, "(none)", "f4g3"),
         ("castling", "4k3/r7/8/8/8/8/8/4K2R b K - 0 1", 1, "(none)", "e1g1"),
         ("promotion", "4k3/8/P7/8/8/8/8/4K3 w - - 0 1", 2, "a7a8b", "(none)"),
+        ("twice", "4k3/8/P7/8/8/8/8/4K3 w - - 0 1", 2, "(none)", "a7a8r (again)"),
     ],
 )
 def test_a_planted_fault_is_named(against, fault, fen, plies, missing, extra):

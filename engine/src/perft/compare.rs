@@ -70,6 +70,7 @@ fn descend(
         {
             Some((mv, ours)) if ours != theirs => disputed = disputed.or(Some((mv, ours, theirs))),
             Some(_) => {}
+            None if mv.is_some() => extra.push(format!("{text} (again)")),
             None => extra.push(text),
         }
     }

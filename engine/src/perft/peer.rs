@@ -78,7 +78,8 @@ impl Peer {
 
         let mut counts = Vec::new();
         loop {
-            match self.wait_for_some(read_line)? {
+            let reply = self.wait_for_some(read_line);
+            match reply.with_context(|| format!("no total came after {} moves", counts.len()))? {
                 Reply::Move(mv, count) => counts.push((mv, count)),
                 Reply::Total(total) => return Ok(Division { counts, total }),
                 Reply::Search => bail!("the engine started a search instead"),
@@ -157,6 +158,8 @@ fn read_line(line: &str) -> Option<Reply> {
         ["bestmove", ..] => Some(Reply::Search),
         ["info", "depth", ..] if words.contains(&"score") => Some(Reply::Search),
         [total] => total.parse().ok().map(Reply::Total),
+        [total, "nodes", ..] if total.parse::<u128>().is_ok() => read_line(total),
+        ["total", "moves", _] => None,
         _ => {
             let after =
                 &words[words.iter().position(|word| ["nodes", "total"].contains(word))?..];
@@ -183,12 +186,16 @@ mod tests {
         for line in ["a7a8q: 1200", "a7a8q 1200\r", " a7a8q - 1,200", "a7a8q = 1200"] {
             assert_eq!(read_line(line), Some(Reply::Move("a7a8q".to_owned(), 1200)), "{line}");
         }
-        for line in
-            ["nodes searched: 400", "400", "total nodes: 400", "info depth 2 nodes 400 time 9"]
-        {
+        for line in [
+            "nodes searched: 400",
+            "400",
+            "total nodes: 400",
+            "400 nodes 9 ms",
+            "info depth 2 nodes 400 time 9",
+        ] {
             assert_eq!(read_line(line), Some(Reply::Total(400)), "{line}");
         }
-        for line in ["", "info string nnue evaluation enabled", "time: 12"] {
+        for line in ["", "info string nnue evaluation enabled", "time: 12", "total moves: 20"] {
             assert_eq!(read_line(line), None, "{line}");
         }
     }
