@@ -28,7 +28,7 @@ fn openings_start_from_a_book() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("my  book.epd");
     let request = format!("3 seed 1 book {}", path.display());
-    fs::write(&path, "\u{feff}\r\n4k3/pppp4/8/8/8/8/PPPP4/4K3 w - - hmvc 0;\r\n").unwrap();
+    fs::write(&path, "\u{feff}\r\n4k3/pppp4/8/8/8/8/PPPP4/4K3 w - - # pawns\r\n").unwrap();
     assert_eq!(
         openings(&format!("{request} plies 0")),
         ["4k3/pppp4/8/8/8/8/PPPP4/4K3 w - - 0 1"; 3]
@@ -36,7 +36,7 @@ fn openings_start_from_a_book() {
     assert!(openings(&request).iter().all(|fen| game(fen).position().fullmove_number() == 2));
 
     // No opening from here is fair, and yet some must be given.
-    fs::write(&path, "4k3/8/8/8/8/8/8/QQQ1K3 w - -").unwrap();
+    fs::write(&path, "4k3/8/8/8/8/8/8/QQQ1K3 w - - hmvc 0;").unwrap();
     assert_eq!(openings(&request).len(), 3);
 
     let mut cinto = Cinto::start();

@@ -117,6 +117,7 @@ fn a_suite_names_each_bad_line_and_runs_the_rest() {
     }
     assert_eq!(lines[4..], ["positions: 2 right, 4 wrong, 1 too large"]);
     assert!(!suite("\n", &[]).0);
+    assert!(suite("4\0k\x003\0", &[]).1.contains("not text in UTF-8"));
 }
 
 #[test]
@@ -128,6 +129,8 @@ fn a_suite_reads_the_same_however_it_was_saved() {
         clean.replace(' ', " \t "),
         clean.replace(" ;D", "; d").replace('\n', "; id \"x\";\n"),
         clean.replace(" 0 1 ;", " "),
+        clean.replace('\n', " # once ;D1 7\n"),
+        clean.replace(" ;D1", " ;bm #3; bm Qh4#; id \"no # comment\" ;D1"),
     ] {
         assert_eq!(
             suite(&saved, &[]),

@@ -16,11 +16,9 @@ pub struct Case {
 
 /// Each line that is not blank or a comment, with its number.
 pub fn read(path: &Path) -> Result<Vec<(usize, Result<Case>)>> {
-    let bytes = std::fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
-    let cases: Vec<_> =
-        epd::lines(&bytes).iter().map(|(number, line)| (*number, case(line))).collect();
-    ensure!(!cases.is_empty(), "{} holds no position", path.display());
-    Ok(cases)
+    let read = || -> Result<_> { Ok(epd::lines(&std::fs::read(path)?)?) };
+    let lines = read().with_context(|| format!("cannot read {}", path.display()))?;
+    Ok(lines.iter().map(|(number, line)| (*number, case(line))).collect())
 }
 
 fn case(line: &str) -> Result<Case> {
