@@ -8,6 +8,8 @@ fn a_bad_command_gets_its_cause_and_changes_nothing() {
     let before = cinto.search(KIWIPETE, "depth 6");
     for (line, cause) in [
         ("flarp", "unknown command 'flarp'"),
+        ("perft 2", "'perft' belongs after 'go'"),
+        ("set option name Debug Log File value x", "unknown command 'set option name"),
         ("go depth", "depth needs a number"),
         ("go depth abc", "'abc'"),
         ("go movetime NaN", "'NaN'"),
@@ -51,7 +53,7 @@ fn after_a_refused_position_go_repeats_the_error_and_does_not_search() {
         ("startpos moves e2e4q", "e2e4q"),
         ("startpos moves 0000", "0000"),
         ("startpos moves O-O", "O-O"),
-        ("fen 4k3/P7/8/8/8/8/8/4K3 w - - moves a7a8", "a7a8"),
+        ("fen 4k3/P7/8/8/8/8/8/4K3 w - - moves a7a8", "a7a8q"),
         ("startpos e2e4", "expected 'moves'"),
         ("", "position startpos"),
     ] {

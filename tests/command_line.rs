@@ -35,6 +35,15 @@ fn a_refused_command_fails_the_run() {
 }
 
 #[test]
+fn forgotten_quotes_are_pointed_out() {
+    assert!(text_of(&run(&["go", "depth", "3"])).contains("quote them"));
+    assert!(!text_of(&run(&["isready", "go depth x"])).contains("quote them"));
+    let unquoted: Vec<&str> =
+        ["perft", "1"].into_iter().chain(KIWIPETE.split(' ')).take(4).collect();
+    assert!(text_of(&run(&unquoted)).contains("put it in quotes"));
+}
+
+#[test]
 fn bench_gives_one_count_on_every_instruction_set() {
     let count = |set: &InstructionSet| {
         let text =

@@ -62,9 +62,17 @@ fn run(arguments: Arguments) -> Result<ExitCode> {
         #[cfg(feature = "tune")]
         Some(Tool::Spsa) => crate::tune::print_spsa_input().map(|()| true)?,
         None if arguments.commands.is_empty() => uci::converse().map(|()| true)?,
-        None => uci::run_commands(&arguments.commands)?,
+        None => run_commands(&arguments.commands)?,
     };
     Ok(if all_is_well { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+fn run_commands(commands: &[String]) -> Result<bool> {
+    let all_is_well = uci::run_commands(commands)?;
+    if !all_is_well && commands.len() > 1 && !commands.iter().any(|text| text.contains(' ')) {
+        eprintln!("Each argument is a command of its own, so quote them: cinto \"go depth 12\"");
+    }
+    Ok(all_is_well)
 }
 
 /// A benchmark must not quietly measure another instruction set than it asked for.

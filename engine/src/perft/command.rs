@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use cinto_movegen::perft::Stats;
 use cinto_movegen::{Game, Position, Variant};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
@@ -17,7 +17,7 @@ use super::peer::Peer;
 use super::suite::{self, Case};
 use super::table::Table;
 use crate::setup::read_game;
-use crate::text::{on_one_line, words};
+use crate::text::{on_one_line, quoted, words};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -71,6 +71,9 @@ pub fn run(arguments: &Arguments) -> Result<bool> {
         return tool.check_suite(path);
     }
     let fen = arguments.fen.as_deref().filter(|fen| !fen.trim().eq_ignore_ascii_case("startpos"));
+    if let Some(fen) = fen.filter(|fen| words(fen).count() == 1) {
+        bail!("{} is not a whole FEN; put it in quotes, or write startpos", quoted(fen));
+    }
     let game = read_game(fen, arguments.moves.iter().flat_map(|moves| words(moves)))?;
     let depth = arguments.depth.unwrap_or_default();
     if let Some(difference) = tool.compare(&game, depth)? {

@@ -57,8 +57,7 @@ type Parsed<T> = Result<T, String>;
 pub fn parse(line: &str) -> Option<Command> {
     let first_word = words(line).next().filter(|word| !word.starts_with('#'))?;
     let Some((name, rest)) = split_at_keyword(line, &COMMANDS) else {
-        let cause = format!("unknown command {}; 'help' lists the commands", quoted(first_word));
-        return Some(Command::Invalid(cause));
+        return Some(Command::Invalid(unknown(first_word)));
     };
     let command = match name {
         "position" => Ok(Command::Position(position(rest))),
@@ -69,8 +68,12 @@ pub fn parse(line: &str) -> Option<Command> {
         "help" => Ok(Command::Help),
         "bench" => bench(rest),
         "genfens" => openings(rest).ok_or_else(|| {
-            "expected 'genfens COUNT seed NUMBER book FILE|None [plies NUMBER]'".to_owned()
+            "expected 'genfens COUNT seed NUMBER book FILE|None [plies 0-255]'".to_owned()
         }),
+        // A mistyped `setoption name Debug Log File` must not pass for this command.
+        "debug" if words(rest).any(|word| keyword(word, &["on", "off"]).is_none()) => {
+            Err(unknown(line.trim_matches(is_blank)))
+        }
         // Cinto needs no registration, and has `RUST_LOG` for diagnostics.
         "register" | "debug" => return None,
         _ => bare_command(name),
@@ -83,6 +86,13 @@ pub fn refuse(beginning: &str, cause: String) -> Command {
     match split_at_keyword(beginning, &COMMANDS) {
         Some(("position", _)) => Command::Position(Err(cause)),
         _ => Command::Invalid(cause),
+    }
+}
+
+fn unknown(command: &str) -> String {
+    match keyword(command, &GO_CLAUSES) {
+        Some(clause) => format!("'{clause}' belongs after 'go', in the same command"),
+        None => format!("unknown command {}; 'help' lists the commands", quoted(command)),
     }
 }
 

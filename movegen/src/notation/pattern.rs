@@ -18,7 +18,7 @@ pub enum MoveError {
     #[error("not a legal move")]
     Illegal,
     /// All of these legal moves fit the text.
-    #[error("ambiguous: {} legal moves fit", .0.len())]
+    #[error("ambiguous: it fits {}", .0.iter().map(Move::to_string).collect::<Vec<_>>().join(", "))]
     Ambiguous(Vec<Move>),
 }
 
