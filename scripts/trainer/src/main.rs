@@ -2,13 +2,19 @@
 
 mod dataset;
 mod files;
+mod fit;
+mod games;
 mod generate;
 mod optimiser;
 mod pgn;
 mod progress;
 mod record;
 mod sparring;
+mod stream;
+mod teacher;
 mod train;
+
+use std::num::NonZeroUsize;
 
 use clap::Parser;
 
@@ -19,9 +25,11 @@ type Rng = rand::rngs::Xoshiro256PlusPlus;
 #[derive(Parser)]
 #[command(version)]
 enum Command {
+    /// Trains an evaluation network on new positions, labelled by a teacher's network as they come
+    Stream(stream::Arguments),
     /// Plays games, with a UCI teacher or by itself, and stores labelled positions
     Generate(generate::Arguments),
-    /// Trains an evaluation network on labelled positions, validates it and writes it
+    /// Trains an evaluation network on stored positions, validates it and writes it
     Train(train::Arguments),
     /// Fits the model of people's moves to rated games, validates it and writes it
     Sparring(sparring::Arguments),
@@ -29,8 +37,17 @@ enum Command {
 
 fn main() -> anyhow::Result<()> {
     match Command::parse() {
+        Command::Stream(arguments) => on(arguments.options.threads, || stream::run(&arguments)),
         Command::Generate(arguments) => generate::run(&arguments),
-        Command::Train(arguments) => train::run(&arguments),
-        Command::Sparring(arguments) => sparring::run(&arguments),
+        Command::Train(arguments) => on(arguments.options.threads, || train::run(&arguments)),
+        Command::Sparring(arguments) => on(arguments.threads, || sparring::run(&arguments)),
     }
+}
+
+fn on(
+    threads: Option<NonZeroUsize>,
+    work: impl FnOnce() -> anyhow::Result<()> + Send,
+) -> anyhow::Result<()> {
+    let threads = threads.map_or(0, NonZeroUsize::get);
+    rayon::ThreadPoolBuilder::new().num_threads(threads).build()?.install(work)
 }

@@ -1,4 +1,4 @@
-//! AdamW, with a learning rate that warms up and then falls in a line to zero.
+//! AdamW, with a learning rate that warms up, holds, and then falls in a line to zero.
 
 use bytemuck::{Pod, Zeroable};
 
@@ -9,6 +9,33 @@ const EPSILON: f32 = 1e-6;
 const WARM_UP_STEPS: f64 = 200.0;
 /// Keeps sums of quantised weights within the engine's integers.
 const MAX_WEIGHT: f32 = 1.98;
+
+/// The learning rate of each step of a run.
+#[derive(Clone, Copy)]
+pub struct Schedule {
+    pub steps: u64,
+    peak_rate: f64,
+    /// The share of the steps in which the rate falls.
+    decay: f64,
+}
+
+impl Schedule {
+    pub fn new(steps: u64, peak_rate: f64, decay_percent: u8) -> Self {
+        Self { steps, peak_rate, decay: f64::from(decay_percent) / 100.0 }
+    }
+
+    pub fn step(self, step: u64) -> Step {
+        let (taken, left) = ((step + 1) as f64, 1.0 - step as f64 / self.steps as f64);
+        let share = (taken / WARM_UP_STEPS).min(left / self.decay).min(1.0);
+        let correction = (1.0 - f64::from(VARIANCE_DECAY).powf(taken)).sqrt();
+        Step {
+            rate: (self.peak_rate * share) as f32,
+            correction: correction as f32,
+            max_weight: MAX_WEIGHT,
+            decay: WEIGHT_DECAY,
+        }
+    }
+}
 
 /// The learning rate of one step.
 #[derive(Clone, Copy)]
@@ -21,18 +48,6 @@ pub struct Step {
 }
 
 impl Step {
-    pub fn new(step: u64, steps: u64, peak_rate: f64) -> Self {
-        let taken = (step + 1) as f64;
-        let share = (taken / WARM_UP_STEPS).min(1.0 - step as f64 / steps as f64);
-        let correction = (1.0 - f64::from(VARIANCE_DECAY).powf(taken)).sqrt();
-        Self {
-            rate: (peak_rate * share) as f32,
-            correction: correction as f32,
-            max_weight: MAX_WEIGHT,
-            decay: WEIGHT_DECAY,
-        }
-    }
-
     /// The same step, with another pull of the weights towards zero.
     pub fn decaying(self, decay: f32) -> Self {
         Self { decay, ..self }

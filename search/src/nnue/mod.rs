@@ -15,6 +15,6 @@ mod tile;
 
 pub use accumulator::{Evaluator, VALUE_PER_LOGIT};
 pub use file::{HIDDEN_WEIGHT_ONE, MAX_WIDTH, NetworkError, Parts};
-pub use kernels::Kernels;
+pub use kernels::{Kernels, TileWeights, hidden_sums, regroup};
 pub use network::Network;
-pub use tile::{ACTIVATION_ONE, PAIRS, TILE, Tile};
+pub use tile::{ACTIVATION_ONE, PAIRS, Products, TILE, Tile};

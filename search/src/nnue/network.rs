@@ -1,6 +1,5 @@
 //! The network's weights, laid out for speed.
 
-use std::array::from_fn;
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
@@ -8,9 +7,9 @@ use std::sync::{Arc, LazyLock};
 
 use super::features::{INPUTS, KingBuckets};
 use super::file::{MAGIC, MAX_FILE_BYTES, NetworkError, Parts};
-use super::head::{HIDDEN, Head};
-use super::kernels::{GroupWeights, TileWeights};
-use super::tile::{PAIRS, Products, TILE, Tile};
+use super::head::Head;
+use super::kernels::{TileWeights, regroup};
+use super::tile::{PAIRS, TILE, Tile};
 use crate::memory::Pages;
 
 /// The weights of an evaluation network. Cloning shares them. The default is the built-in network.
@@ -55,12 +54,6 @@ impl Network {
         let Parts { width, king_buckets, rows, hidden_weights, heads } = Parts::from_bytes(bytes)?;
         let mut tiles = Pages::zeroed(rows.len() / TILE)?;
         bytemuck::cast_slice_mut(&mut tiles).copy_from_slice(&rows);
-        let regroup = |tile: &[[i8; HIDDEN]]| {
-            from_fn(|group| {
-                let of_pairs: [_; 4] = from_fn(|place| tile[Products::pair_at(group * 4 + place)]);
-                GroupWeights(from_fn(|neuron| of_pairs.map(|weights| weights[neuron])))
-            })
-        };
         Ok(Self {
             rows: Arc::new(tiles),
             tiles_per_row: width / TILE,

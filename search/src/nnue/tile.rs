@@ -48,8 +48,14 @@ impl Tile {
     /// Clips the neurons to 0..1 and multiplies each pair.
     #[inline(always)]
     pub(super) fn multiply_pairs(&self, products: &mut Products) {
-        let clipped = |neuron: usize| self.0[neuron].clamp(0, ACTIVATION_ONE) as u16;
-        let product = |pair| (clipped(pair) * clipped(PAIRS + pair) + 256) >> 9;
+        self.combine_pairs(products, ACTIVATION_ONE, |product| (product + 256) >> 9);
+    }
+
+    /// The same, for a network in which `one` is 1 and `shrink` brings a product below 128.
+    #[inline(always)]
+    pub fn combine_pairs(&self, products: &mut Products, one: i16, shrink: impl Fn(u16) -> u16) {
+        let clipped = |neuron: usize| self.0[neuron].clamp(0, one) as u16;
+        let product = |pair| shrink(clipped(pair) * clipped(PAIRS + pair));
         let words: &mut [u16; PAIRS / 2] = bytemuck::cast_mut(products);
         for (pair, word) in words.iter_mut().enumerate() {
             *word = (product(pair) | product(PAIRS / 2 + pair) << 8).to_le();

@@ -70,8 +70,9 @@ impl Tablebases {
         self.tables.max_pieces()
     }
 
-    /// How the side to move fares against a draw, straight after a capture or pawn move.
-    pub(crate) fn probe(&self, position: &Position, fifty_moves: bool) -> Option<Ordering> {
+    /// How the side to move fares against a draw, were the fifty-move count at zero. With
+    /// `fifty_moves`, a win that takes too long for that rule is a draw. `None` without the table.
+    pub fn probe(&self, position: &Position, fifty_moves: bool) -> Option<Ordering> {
         Some(match self.tables.probe_wdl_after_zeroing(&convert(position)?).ok()? {
             Wdl::CursedWin | Wdl::BlessedLoss if fifty_moves => Ordering::Equal,
             wdl => wdl.signum().cmp(&0),

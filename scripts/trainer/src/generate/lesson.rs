@@ -3,14 +3,12 @@
 use std::collections::VecDeque;
 
 use anyhow::Result;
-use cinto_movegen::{Color, Position};
-use cinto_search::exchange::wins_at_least;
+use cinto_movegen::{Color, MoveList, Position};
 use rand::prelude::*;
 
-use super::openings::Openings;
-use super::player::Player;
 use super::teacher::{Line, Teacher};
-use super::{Arguments, Rng, candidates};
+use super::{Arguments, Rng};
+use crate::games::{Openings, Player, Policy, is_quiet};
 use crate::record::{Label, MAX_SCORE, Record};
 
 /// A position, and the winner of its game.
@@ -20,29 +18,28 @@ type Question = (Position, Option<Color>);
 pub fn teach(
     teacher: &mut Teacher,
     openings: &Openings,
+    policy: &Policy,
     Arguments { settings, pipeline, .. }: &Arguments,
     rng: &mut Rng,
 ) -> Result<Vec<Record>> {
-    let mut player = Player::new();
-    let mut records = Vec::new();
+    let mut player = Player::new(policy, 12);
+    let (mut records, mut moves) = (Vec::new(), MoveList::new());
     let mut unanswered = VecDeque::new();
     let stride = usize::from(settings.stride);
     let named_moves = if settings.best_lines { 0 } else { settings.lines.into() };
     teacher.reset()?;
     for _ in 0..settings.shard_games {
         let plies = rng.random_range(1..=settings.plies.into());
-        let (positions, winner) = player.play(openings.draw(rng), plies, rng);
-        for position in positions.into_iter().skip(rng.random_range(0..stride)).step_by(stride) {
+        let (positions, winner) = player.play(openings.draw(policy, rng), plies, rng);
+        for (position, _) in positions.into_iter().skip(rng.random_range(0..stride)).step_by(stride)
+        {
             if unanswered.len() == usize::from(*pipeline)
                 && let Some(oldest) = unanswered.pop_front()
             {
                 records.extend(take_answer(teacher, oldest)?);
             }
-            teacher.ask(
-                &position,
-                settings.depth,
-                &candidates::draw(&position, named_moves, rng),
-            )?;
+            policy.draw(&position, named_moves, &mut moves, rng);
+            teacher.ask(&position, settings.depth, &moves)?;
             unanswered.push_back((position, winner));
         }
     }
@@ -57,12 +54,7 @@ fn take_answer(teacher: &mut Teacher, (position, winner): Question) -> Result<Ve
         let score = if end.side_to_move() == position.side_to_move() { score } else { -score };
         Label { position: end, score: score as i16 }.into_record(winner)
     };
+    // A line that ends in mid-exchange was cut short, so its score belongs to another position.
     let is_sound = |line: &Line| line.score.abs() <= MAX_SCORE && is_quiet(&line.end);
     Ok(teacher.answer(&position)?.into_iter().filter(is_sound).map(record).collect())
-}
-
-/// A line that ends in mid-exchange was cut short, so its score belongs to another position.
-fn is_quiet(position: &Position) -> bool {
-    !position.in_check()
-        && !position.noisy_moves().into_iter().any(|mv| wins_at_least(position, mv, 1))
 }

@@ -1,9 +1,6 @@
 //! The `generate` command: fills a data set with labelled positions.
 
-mod candidates;
 mod lesson;
-mod openings;
-mod player;
 mod self_play;
 mod teacher;
 
@@ -19,11 +16,11 @@ use cinto_search::Engine;
 use rand::SeedableRng;
 use serde::Serialize;
 
+use crate::Rng;
 use crate::dataset::Dataset;
+use crate::games::{Openings, Policy, Sources, fit_policy};
 use crate::progress::Progress;
 use crate::record::Record;
-use crate::{Rng, pgn};
-use openings::{Openings, read_book};
 use teacher::Teacher;
 
 #[derive(clap::Args)]
@@ -36,12 +33,8 @@ pub struct Arguments {
     /// Stop when the folder holds this many games, rounded up to whole shards
     #[arg(long, default_value_t = 100_000)]
     games: u64,
-    /// A PGN file, from whose positions some of the games start
-    #[arg(long)]
-    openings: Option<PathBuf>,
-    /// An EPD file, from whose positions some of the games start
-    #[arg(long)]
-    book: Option<PathBuf>,
+    #[command(flatten)]
+    sources: Sources,
     /// Teacher processes or engines [default: one a core]
     #[arg(long)]
     threads: Option<NonZeroUsize>,
@@ -119,14 +112,15 @@ impl Source {
         &mut self,
         number: u64,
         openings: &Openings,
+        policy: &Policy,
         arguments: &Arguments,
     ) -> Result<Vec<Record>> {
         let settings = &arguments.settings;
         let rng = &mut Rng::seed_from_u64(u64::from(settings.seed) << 32 | number);
         match self {
-            Self::Teacher(teacher) => lesson::teach(teacher, openings, arguments, rng),
+            Self::Teacher(teacher) => lesson::teach(teacher, openings, policy, arguments, rng),
             Self::SelfPlay { engine, nodes } => {
-                self_play::play(engine, openings, settings.shard_games, *nodes, rng)
+                self_play::play(engine, openings, policy, settings.shard_games, *nodes, rng)
             }
         }
     }
@@ -138,13 +132,11 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let sources =
         (0..threads.get()).map(|_| Source::start(arguments)).collect::<Result<Vec<_>>>()?;
     let (teacher, variant) = sources[0].identity();
-    let games = arguments.openings.as_deref().map(pgn::read_games).transpose()?.unwrap_or_default();
-    let games: Vec<_> = games.into_iter().map(|record| record.game).collect();
-    let book = arguments.book.as_deref().map(read_book).transpose()?.unwrap_or_default();
-    let recipe =
-        Recipe { teacher, opening_games: games.len(), book_positions: book.len(), settings };
+    let openings = Openings::read(&arguments.sources, variant)?;
+    let (opening_games, book_positions) = (openings.games.len(), openings.book.len());
+    let recipe = Recipe { teacher, opening_games, book_positions, settings };
     let dataset = Dataset::open_or_create(&arguments.folder, &recipe)?;
-    let openings = Openings::new(games, book, variant);
+    let policy = fit_policy();
 
     let shard_count = arguments.games.div_ceil(settings.shard_games);
     let missing: Vec<u64> = (0..shard_count).filter(|&shard| !dataset.has_shard(shard)).collect();
@@ -156,7 +148,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let work = |mut source: Source| -> Result<()> {
         while let Some(shard) = next_shard() {
             let started = Instant::now();
-            let records = source.make_shard(shard, &openings, arguments)?;
+            let records = source.make_shard(shard, &openings, &policy, arguments)?;
             dataset.write_shard(shard, &records)?;
             let rate = records.len() as f64 / started.elapsed().as_secs_f64();
             progress.advance(1);

@@ -7,7 +7,7 @@ use cinto_movegen::{Color, Game, Position};
 use cinto_search::{Engine, Limits, Score};
 
 use super::Rng;
-use super::openings::Openings;
+use crate::games::{Openings, Policy};
 use crate::record::{Label, MAX_SCORE, Record};
 
 /// A game is given up after this many plies in a row beyond this score, in centipawns.
@@ -18,13 +18,14 @@ const DECIDED: i32 = 1000;
 pub fn play(
     engine: &mut Engine,
     openings: &Openings,
+    policy: &Policy,
     games: u64,
     nodes: u64,
     rng: &mut Rng,
 ) -> Result<Vec<Record>> {
     let mut records = Vec::new();
     for _ in 0..games {
-        let (labels, winner) = play_game(engine, openings.draw(rng), nodes)?;
+        let (labels, winner) = play_game(engine, openings.draw(policy, rng), nodes)?;
         records.extend(labels.into_iter().map(|label| label.into_record(winner)));
     }
     Ok(records)

@@ -12,7 +12,7 @@ use rayon::prelude::*;
 use super::Settings;
 use super::examples::Example;
 use crate::Rng;
-use crate::optimiser::{Step, Weights};
+use crate::optimiser::{Schedule, Weights};
 use crate::progress::Progress;
 
 const BATCH: usize = 512;
@@ -44,7 +44,7 @@ pub fn fit(training: &mut [Example], validation: &[Example], settings: &Settings
         let mut total = 0.0;
         for batch in training.chunks(BATCH) {
             let (loss, mut gradient) = gradient(&model, batch);
-            let rate = Step::new(step, steps, LEARNING_RATE).decaying(WEIGHT_DECAY);
+            let rate = Schedule::new(steps, LEARNING_RATE, 100).step(step).decaying(WEIGHT_DECAY);
             let slopes = gradient.weights_mut().as_chunks().0;
             let values = model.weights_mut().as_chunks_mut().0;
             for ((weights, slopes), values) in weights.iter_mut().zip(slopes).zip(values) {

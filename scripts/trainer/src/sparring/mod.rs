@@ -27,7 +27,7 @@ pub struct Arguments {
     output: PathBuf,
     /// Threads [default: one a core]
     #[arg(long)]
-    threads: Option<NonZeroUsize>,
+    pub threads: Option<NonZeroUsize>,
     #[command(flatten)]
     settings: Settings,
 }
@@ -43,7 +43,7 @@ struct Settings {
     seed: u64,
 }
 
-pub fn run(Arguments { games: path, output, threads, settings }: &Arguments) -> Result<()> {
+pub fn run(Arguments { games: path, output, settings, .. }: &Arguments) -> Result<()> {
     let games = read_games(path)?.into_iter().map(RatedGame::new).enumerate();
     let (validation, training): (Vec<_>, Vec<_>) = games
         .filter(|(_, game)| game.is_rated())
@@ -60,25 +60,22 @@ pub fn run(Arguments { games: path, output, threads, settings }: &Arguments) -> 
     });
     ensure_writable(output)?;
 
-    let threads = threads.map_or(0, NonZeroUsize::get);
-    rayon::ThreadPoolBuilder::new().num_threads(threads).build()?.install(|| {
-        let validation = examples::observe(validation.into_iter().map(|(_, game)| game).collect())?;
-        let mut training = examples::observe(training.into_iter().map(|(_, game)| game).collect())?;
-        ensure!(!training.is_empty() && !validation.is_empty(), "the games hold no choice of move");
-        let bytes = fit::fit(&mut training, &validation, settings).to_bytes();
+    let validation = examples::observe(validation.into_iter().map(|(_, game)| game).collect())?;
+    let mut training = examples::observe(training.into_iter().map(|(_, game)| game).collect())?;
+    ensure!(!training.is_empty() && !validation.is_empty(), "the games hold no choice of move");
+    let bytes = fit::fit(&mut training, &validation, settings).to_bytes();
 
-        // The figures on record are those of the rounded weights, which the engine will use.
-        let model = Model::from_bytes(&bytes).expect("it has just been written");
-        let figures = validation::by_band(&model, &validation);
-        figures.iter().for_each(|band| eprintln!("{band}"));
-        provenance["training_positions"] = training.len().into();
-        provenance["validation"] = serde_json::to_value(figures)?;
-        write_whole(output, &[&bytes])?;
-        write_whole(
-            &output.with_added_extension("json"),
-            &[&serde_json::to_vec_pretty(&provenance)?, b"\n"],
-        )?;
-        eprintln!("wrote {}", output.display());
-        Ok(())
-    })
+    // The figures on record are those of the rounded weights, which the engine will use.
+    let model = Model::from_bytes(&bytes).expect("it has just been written");
+    let figures = validation::by_band(&model, &validation);
+    figures.iter().for_each(|band| eprintln!("{band}"));
+    provenance["training_positions"] = training.len().into();
+    provenance["validation"] = serde_json::to_value(figures)?;
+    write_whole(output, &[&bytes])?;
+    write_whole(
+        &output.with_added_extension("json"),
+        &[&serde_json::to_vec_pretty(&provenance)?, b"\n"],
+    )?;
+    eprintln!("wrote {}", output.display());
+    Ok(())
 }

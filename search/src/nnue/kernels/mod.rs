@@ -10,6 +10,8 @@ mod neon;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
+use std::array::from_fn;
+
 use bytemuck::{Pod, Zeroable, cast, cast_ref, cast_slice};
 use cinto_movegen::cpu::{Cpu, Portable};
 
@@ -24,7 +26,16 @@ const GROUPS: usize = PAIRS / 4;
 #[repr(C, align(64))]
 pub struct GroupWeights(pub [[i8; 4]; HIDDEN]);
 
+/// The weights of one tile's products, in their order.
 pub type TileWeights = [GroupWeights; GROUPS];
+
+/// Puts the weights of a tile's pairs in the order that the kernels read.
+pub fn regroup(by_pair: &[[i8; HIDDEN]]) -> TileWeights {
+    from_fn(|group| {
+        let of_pairs: [_; 4] = from_fn(|place| by_pair[Products::pair_at(group * 4 + place)]);
+        GroupWeights(from_fn(|neuron| of_pairs.map(|weights| weights[neuron])))
+    })
+}
 
 /// As many groups as are added up in 16 bits.
 type Run<T> = [T; 8];
@@ -73,8 +84,6 @@ impl Kernels for Portable {
 
 #[cfg(test)]
 mod tests {
-    use std::array::from_fn;
-
     use cinto_movegen::cpu::InstructionSet;
     use cinto_movegen::dispatch;
     use rand::prelude::*;

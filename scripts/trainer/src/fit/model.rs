@@ -23,6 +23,8 @@ use crate::optimiser::{Step, Weights};
 const FIRST_WEIGHTS: f32 = 0.08;
 /// How many positions a thread takes through the heads at a time.
 const PART: usize = 1024;
+/// About the mean size of the slope of the loss, late in a run.
+const SMALL_SLOPE: f32 = 0.012;
 
 pub struct Model {
     pub blocks: Vec<Block>,
@@ -111,10 +113,13 @@ impl Model {
     }
 
     /// The mean squared error of the expected result.
-    pub fn loss(&mut self, batch: &Batch) -> f64 {
-        let positions = self.outputs(batch).into_iter().zip(&batch.targets);
-        let total: f64 = positions.map(|(output, &(_, target))| error(output, target).0).sum();
-        total / batch.targets.len() as f64
+    pub fn loss(&mut self, batches: &[Batch]) -> f64 {
+        let mut total = 0.0;
+        for batch in batches {
+            let positions = self.outputs(batch).into_iter().zip(&batch.targets);
+            total += positions.map(|(output, &(_, target))| error(output, target).0).sum::<f64>();
+        }
+        total / batches.iter().map(Batch::len).sum::<usize>() as f64
     }
 
     /// Takes one step down the gradient, and returns the loss before it.
@@ -155,10 +160,28 @@ impl Model {
             let weights = head::view(&self.heads[bucket]);
             let trace = weights.run(*sums);
             let (loss, slope) = error(trace.output, target);
-            *sums = head::backward(weights, &trace, slope, &mut gradients[bucket]);
+            let slope = thinned(slope, trace.output);
+            *sums = if slope == 0.0 {
+                [0.0; HIDDEN]
+            } else {
+                head::backward(weights, &trace, slope, &mut gradients[bucket])
+            };
             total += loss;
         }
         (total, gradients)
+    }
+}
+
+/// Importance sampling: a slope below `SMALL_SLOPE` becomes either that or zero, at the odds that
+/// keep its mean. Zeros skip the backward pass, and the others stay clear of its rounding.
+#[inline(always)]
+fn thinned(slope: f32, output: f32) -> f32 {
+    // The output's last bits are as good as random, and need no state.
+    let chance = (output.to_bits().wrapping_mul(0x9e37_79b9) >> 8) as f32 / (1 << 24) as f32;
+    if slope.abs() > chance * SMALL_SLOPE {
+        slope.abs().max(SMALL_SLOPE).copysign(slope)
+    } else {
+        0.0
     }
 }
 
@@ -203,6 +226,7 @@ mod tests {
     use clap::Parser;
 
     use super::*;
+    use crate::optimiser::Schedule;
     use crate::record::Label;
 
     fn settings(arguments: &str) -> Settings {
@@ -228,14 +252,14 @@ mod tests {
             let score = 100 * (men(position.side_to_move()) - men(!position.side_to_move()));
             Label { position, score }.into_record(None)
         };
-        let batch = Batch::new(&positions.iter().map(record).collect::<Vec<_>>(), settings);
+        let batch = Batch::new(&positions.iter().map(record).collect::<Vec<_>>(), settings, 0);
         (positions, batch)
     }
 
     fn trained(settings: &Settings, batch: &Batch) -> Model {
         let mut model = Model::random(settings);
         for step in 0..300 {
-            model.learn(batch, Step::new(step, 300, 0.005));
+            model.learn(batch, Schedule::new(300, 0.005, 100).step(step));
         }
         model
     }
@@ -246,7 +270,8 @@ mod tests {
         let (positions, batch) = examples(&settings);
         let mut model = trained(&settings, &batch);
         model.adopt(&model.quantised()).unwrap();
-        assert!(model.loss(&batch) < Model::random(&settings).loss(&batch) / 50.0);
+        let batches = std::slice::from_ref(&batch);
+        assert!(model.loss(batches) < Model::random(&settings).loss(batches) / 50.0);
 
         let mut engine =
             Evaluator::new(Network::from_bytes(&model.quantised().to_bytes()).unwrap());

@@ -1,19 +1,18 @@
 //! Quick games, whose only purpose is to pass through many different positions.
-//!
-//! A move costs a tenth of a question to the teacher, so the teacher is not asked to play.
 
 use std::cmp::Reverse;
+use std::sync::LazyLock;
 
-use cinto_movegen::{Color, Game, Move, Position};
+use arrayvec::ArrayVec;
+use cinto_movegen::{Color, Game, MAX_MOVES, Move, MoveList, Position, Stage};
 use cinto_search::Network;
 use cinto_search::exchange::{immediate_gain, wins_at_least};
 use cinto_search::nnue::Evaluator;
 use rand::prelude::*;
 
-use super::{Rng, candidates};
+use super::{Openings, Policy};
+use crate::Rng;
 
-/// How many moves are looked at in each position.
-const CANDIDATES: usize = 16;
 /// How many captures in a row are played out before a position is judged.
 const CAPTURE_PLIES: u32 = 4;
 /// Past this many plies without a capture or pawn move, positions repeat what is already known.
@@ -21,27 +20,52 @@ const MAX_SHUFFLING: u32 = 24;
 /// Values are in the search's units. A side that is this far ahead at the end counts as the winner.
 const WINNING: i32 = 400;
 /// A game is given up after a few plies beyond this value.
-const DECIDED: i32 = 2700;
+const DECIDED: i32 = 1500;
 const DECIDED_PLIES: u32 = 6;
 /// A game draws one of these. A side that is further ahead eases off, which keeps it instructive.
 const COMFORTABLE_LEADS: [i32; 6] = [160, 270, 400, 670, 1070, DECIDED];
 /// Moves within about this much of the best are played too.
 const VARIETY: i32 = 32;
 
-pub struct Player(Evaluator);
+/// The smallest network there can be. It stays in a core's own cache, which makes it three times as
+/// fast as the engine's, and the games do not change when that one does.
+static NETWORK: LazyLock<Network> = LazyLock::new(|| {
+    Network::from_bytes(include_bytes!("../../player.nnue")).expect("the player's network is valid")
+});
 
-impl Player {
-    pub fn new() -> Self {
-        Self(Evaluator::new(Network::default()))
+/// A policy that has the player's taste. It is the same on every call.
+pub fn fit_policy() -> Policy {
+    let (uniform, rng) = (Policy::uniform(), &mut Rng::seed_from_u64(0));
+    let (mut player, openings) = (Player::new(&uniform, 6), Openings::default());
+    let game = |_| player.play(openings.draw(&uniform, rng), 160, rng).0;
+    let positions: Vec<Position> = (0..600).flat_map(game).map(|(position, _)| position).collect();
+    Policy::fit(&positions, &mut player.evaluator, rng)
+}
+
+/// Plays the best of some plausible moves.
+pub struct Player<'a> {
+    evaluator: Evaluator,
+    policy: &'a Policy,
+    candidates: usize,
+}
+
+impl<'a> Player<'a> {
+    pub fn new(policy: &'a Policy, candidates: usize) -> Self {
+        Self { evaluator: Evaluator::new(NETWORK.clone()), policy, candidates }
     }
 
-    /// The positions of a game of at most `plies`, and the side that has won or is winning.
+    /// The network's value for the side to move, in the search's units.
+    pub fn evaluate(&mut self, position: &Position) -> i32 {
+        self.evaluator.evaluate_alone(position)
+    }
+
+    /// The positions of a game of at most `plies` with their values, and the side that has won or is winning.
     pub fn play(
         &mut self,
         start: Position,
         plies: usize,
         rng: &mut Rng,
-    ) -> (Vec<Position>, Option<Color>) {
+    ) -> (Vec<(Position, i32)>, Option<Color>) {
         let comfortable_lead = *COMFORTABLE_LEADS.choose(rng).expect("there are some");
         let mut game = Game::new(start.with_halfmove_clock(0));
         let (mut positions, mut leader, mut decided_plies) = (Vec::new(), None, 0);
@@ -55,7 +79,7 @@ impl Player {
             let ahead = if best > 0 { position.side_to_move() } else { !position.side_to_move() };
             leader = (best.abs() > WINNING).then_some(ahead);
             decided_plies = if best.abs() > DECIDED { decided_plies + 1 } else { 0 };
-            positions.push(position);
+            positions.push((position, best));
             game.play(mv).expect("candidates are legal");
         }
         (positions, game.outcome().map_or(leader, |outcome| outcome.winner()))
@@ -63,13 +87,16 @@ impl Player {
 
     /// The move to play, and the value of the best one. There must be a legal move.
     fn choose(&mut self, position: &Position, comfortable_lead: i32, rng: &mut Rng) -> (Move, i32) {
-        let glance = |mv| (mv, -self.0.evaluate_alone(&position.play_unchecked(mv)));
-        let mut moves: Vec<_> =
-            candidates::draw(position, CANDIDATES, rng).into_iter().map(glance).collect();
+        let mut candidates = MoveList::new();
+        self.policy.draw(position, self.candidates, &mut candidates, rng);
+        let glance = |&mv| (mv, -self.evaluate(&position.play_unchecked(mv)));
+        let mut moves = ArrayVec::<_, MAX_MOVES>::new();
+        moves.extend(candidates.iter().map(glance));
         moves.sort_by_key(|&(_, hope)| Reverse(hope));
 
-        let (mut judged, mut best) = (Vec::<(Move, i32)>::new(), i32::MIN);
-        for (mv, hope) in moves {
+        let mut judged = ArrayVec::<(Move, i32), MAX_MOVES>::new();
+        let mut best = i32::MIN;
+        for &(mv, hope) in &moves {
             // A reply can only lower a value, so the moves after a hopeless one need no more work.
             let aim = best.min(comfortable_lead);
             if judged.iter().any(|&(_, value)| aim - hope > (value - aim).abs() + VARIETY) {
@@ -80,17 +107,20 @@ impl Player {
             best = best.max(value);
         }
         let aim = best.min(comfortable_lead);
-        let miss = |&(_, value): &(Move, i32)| (value - aim).abs() + rng.random_range(0..=VARIETY);
-        (judged.into_iter().min_by_key(miss).expect("there is a move").0, best)
+        let miss =
+            |&&(_, value): &&(Move, i32)| (value - aim).abs() + rng.random_range(0..=VARIETY);
+        (judged.iter().min_by_key(miss).expect("there is a move").0, best)
     }
 
     /// The value for the side to move, who may stand still or make its most valuable safe capture.
     fn settle(&mut self, position: &Position, standing: i32, plies: u32) -> i32 {
-        let captures = position.noisy_moves().into_iter();
-        let safe = captures.filter(|&mv| plies > 0 && wins_at_least(position, mv, 0));
+        let mut captures = MoveList::new();
+        position.generate(Stage::Noisy, &mut captures);
+        let safe =
+            captures.iter().copied().filter(|&mv| plies > 0 && wins_at_least(position, mv, 0));
         safe.max_by_key(|&mv| immediate_gain(position, mv)).map_or(standing, |mv| {
             let after = position.play_unchecked(mv);
-            let standing_after = self.0.evaluate_alone(&after);
+            let standing_after = self.evaluate(&after);
             if -standing_after <= standing {
                 return standing;
             }

@@ -126,6 +126,9 @@ impl Block {
         let mut output_gradients = vec![Matrix::zeroed(); OUTPUTS];
         for ((half, accumulator), slopes) in batch.halves.iter().zip(&self.accumulators).zip(slopes)
         {
+            if *slopes == [0.0; HIDDEN] {
+                continue;
+            }
             let output = usize::from(half.output);
             let activations = activations(accumulator);
             let (products, mut at_products) = (products(&activations), [0.0; PAIRS]);

@@ -5,9 +5,9 @@ use std::path::PathBuf;
 
 use cinto_search::nnue::features::KingBuckets;
 use cinto_search::nnue::{MAX_WIDTH, TILE};
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
-#[derive(clap::Args, Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(clap::Args, Serialize)]
 pub struct Settings {
     /// Neurons for each side, a multiple of 128
     #[arg(long, default_value_t = 512, value_parser = parse_width)]
@@ -27,12 +27,6 @@ pub struct Settings {
     /// The centipawns of a label that make one unit of the network's output
     #[arg(long, default_value_t = 150.0, value_parser = parse_positive)]
     pub score_scale: f64,
-    /// The share of the game's result in the target, in percent; the rest is the score
-    #[arg(long, default_value_t = 0, value_parser = clap::value_parser!(u8).range(0..=100))]
-    pub result_percent: u8,
-    /// Use only this many shards of each data set
-    #[arg(long)]
-    pub shards: Option<usize>,
     /// Start from this network, which may be narrower or have other king buckets
     #[arg(long)]
     pub from: Option<PathBuf>,
@@ -45,9 +39,21 @@ impl Settings {
     pub fn steps(&self) -> u64 {
         (self.samples * 1e6 / self.batch_size.get() as f64).ceil() as u64
     }
+
+    /// These and a command's own settings, as one object.
+    pub fn with(&self, more: &impl Serialize) -> serde_json::Value {
+        #[derive(Serialize)]
+        struct Both<'a, T> {
+            #[serde(flatten)]
+            settings: &'a Settings,
+            #[serde(flatten)]
+            more: T,
+        }
+        serde_json::json!(Both { settings: self, more })
+    }
 }
 
-#[derive(clap::ValueEnum, Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(clap::ValueEnum, Clone, Copy, Serialize)]
 pub enum Layout {
     #[value(name = "1")]
     One,
@@ -55,6 +61,8 @@ pub enum Layout {
     Four,
     #[value(name = "8")]
     Eight,
+    #[value(name = "16")]
+    Sixteen,
 }
 
 impl Layout {
@@ -82,6 +90,16 @@ impl Layout {
                 7, 7, 7, 7,
                 7, 7, 7, 7,
                 7, 7, 7, 7,
+            ],
+            Self::Sixteen => [
+                 0,  1,  2,  3,
+                 4,  5,  6,  7,
+                 8,  8,  9,  9,
+                10, 10, 11, 11,
+                12, 12, 13, 13,
+                12, 12, 13, 13,
+                14, 14, 15, 15,
+                14, 14, 15, 15,
             ],
         })
     }

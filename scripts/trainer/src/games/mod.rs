@@ -1,0 +1,10 @@
+//! Where positions come from: starts, quick games, and plausible moves.
+
+mod endings;
+mod openings;
+mod player;
+mod policy;
+
+pub use openings::{Openings, Sources, read_book};
+pub use player::{Player, fit_policy};
+pub use policy::{Policy, is_quiet};

@@ -1,0 +1,159 @@
+//! The teacher: Stockfish 17.1's large network, run in this process. Only its scores are used.
+//!
+//! Its first layer takes 138 MB, so one position at a time would wait on the memory for every row.
+//! Many are sorted by where the king stands and taken a tile at a time, which keeps the rows in use
+//! in the cache.
+
+mod file;
+
+use std::array::from_fn;
+
+use anyhow::Result;
+use arrayvec::ArrayVec;
+use bytemuck::Zeroable;
+use cinto_movegen::cpu::InstructionSet;
+use cinto_movegen::{Color, PieceKind, Position, dispatch};
+use cinto_search::nnue::{Kernels, Products, Tile, hidden_sums};
+
+use file::{INPUTS, Layer, ROWS, STACKS, Stack, TILES, Weights};
+
+/// What the network says of a position, for the side to move and in its own units.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Verdict {
+    pub material: i32,
+    pub positional: i32,
+}
+
+impl Verdict {
+    /// The score on the scale of our records. It is trusted less where the two parts disagree, and
+    /// more with many men, as a lead then has more ways to grow.
+    pub fn score(self, position: &Position) -> i32 {
+        let counts = PieceKind::ALL.map(|kind| position.by_kind(kind).len() as f64);
+        let men: f64 =
+            counts.iter().zip([535., 781., 825., 1276., 2538.]).map(|(n, w)| n * w).sum();
+        let (material, positional) = (f64::from(self.material), f64::from(self.positional));
+        let value = (125.0 * material + 131.0 * positional) / 128.0;
+        let trust = (1.0 - (material - positional).abs() / 18_000.0).max(0.25);
+        (0.24 * value * trust * (1.0 + men / 77_777.0)).round() as i32
+    }
+}
+
+pub struct Teacher(Weights);
+
+/// One side's view of one position.
+struct Half {
+    king_bucket: u8,
+    /// 0 for the side to move, and 1 for the other.
+    side: u8,
+    sample: u32,
+    rows: ArrayVec<u16, 32>,
+}
+
+impl Half {
+    #[inline(always)]
+    fn new(position: &Position, side: u8, sample: u32) -> Self {
+        let color = if side == 0 { position.side_to_move() } else { !position.side_to_move() };
+        let king = position.king(color);
+        let turn = if color == Color::Black { 56 } else { 0 } ^ if king.file() < 4 { 7 } else { 0 };
+        let king = king.index() ^ turn;
+        let king_bucket = 4 * (7 - king / 8) + 7 - king % 8;
+        let mut rows = ArrayVec::new();
+        for kind in PieceKind::ALL {
+            for owner in [color, !color] {
+                let plane = (2 * kind.index() + usize::from(owner != color)).min(10);
+                for square in position.pieces(owner, kind) {
+                    rows.push((INPUTS * king_bucket + 64 * plane + (square.index() ^ turn)) as u16);
+                }
+            }
+        }
+        Self { king_bucket: king_bucket as u8, side, sample, rows }
+    }
+
+    #[inline(always)]
+    fn stack(&self) -> usize {
+        ((self.rows.len() - 1) / 4).min(STACKS - 1)
+    }
+}
+
+impl Teacher {
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        Weights::from_bytes(bytes).map(Self)
+    }
+
+    /// It takes some tens of thousands of positions to reach full speed.
+    pub fn evaluate(&self, positions: &[Position]) -> Vec<Verdict> {
+        dispatch!(InstructionSet::chosen(), |cpu| self.evaluate_on(cpu, positions))
+    }
+
+    #[inline(always)]
+    fn evaluate_on(&self, cpu: impl Kernels, positions: &[Position]) -> Vec<Verdict> {
+        let mut halves = Vec::with_capacity(2 * positions.len());
+        for (sample, position) in (0..).zip(positions) {
+            halves.extend([Half::new(position, 0, sample), Half::new(position, 1, sample)]);
+        }
+        // With equal lengths together, the end of each sum of rows is predicted.
+        halves.sort_by_cached_key(|half| (half.king_bucket, half.rows.len() as u8, half.side));
+
+        let mut totals = vec![([0; 16], 0_i64, 0); positions.len()];
+        for halves in halves.chunk_by(|one, other| one.king_bucket == other.king_bucket) {
+            for (half, sums) in halves.iter().zip(self.hidden_sums(cpu, halves)) {
+                let (hidden, material, stack) = &mut totals[half.sample as usize];
+                *hidden = from_fn(|neuron| hidden[neuron] + sums[neuron]);
+                *stack = half.stack();
+                let value = |&row: &u16| i64::from(self.0.material[usize::from(row)][*stack]);
+                *material += half.rows.iter().map(value).sum::<i64>() * [1, -1][half.side as usize];
+            }
+        }
+        let mut verdicts = Vec::with_capacity(positions.len());
+        for (hidden, material, stack) in totals {
+            let positional = positional(&self.0.stacks[stack], hidden);
+            verdicts.push(Verdict { material: (material / 2 / 16) as i32, positional });
+        }
+        verdicts
+    }
+
+    /// What each half adds to the hidden neurons.
+    #[inline(always)]
+    fn hidden_sums(&self, cpu: impl Kernels, halves: &[Half]) -> Vec<[i32; 16]> {
+        let mut totals = vec![[0; 16]; halves.len()];
+        for tile in 0..TILES {
+            let rows: &[Tile] = &self.0.rows[tile * ROWS..][..ROWS];
+            for (half, totals) in halves.iter().zip(&mut totals) {
+                let mut accumulator = self.0.biases[tile];
+                for &row in &half.rows {
+                    accumulator.add(&rows[usize::from(row)]);
+                }
+                let mut products = [Products::zeroed()];
+                accumulator.combine_pairs(&mut products[0], 127, |product| product / 128);
+                let weights = &self.0.stacks[half.stack()].hidden_weights;
+                let weights = &weights[usize::from(half.side) * TILES + tile..][..1];
+                let sums = hidden_sums(cpu, &products, weights);
+                *totals = from_fn(|neuron| totals[neuron] + sums[neuron]);
+            }
+        }
+        totals
+    }
+}
+
+#[inline(always)]
+fn positional(stack: &Stack, sums: [i32; 16]) -> i32 {
+    let hidden: [i64; 16] = from_fn(|at| i64::from(sums[at]) + i64::from(stack.hidden_biases[at]));
+    let mut activations = [0; 32];
+    for (neuron, &sum) in hidden[..15].iter().enumerate() {
+        activations[neuron] = (sum.saturating_mul(sum) >> 19).min(127) as i16;
+        activations[15 + neuron] = (sum >> 6).clamp(0, 127) as i16;
+    }
+    let second = run(&stack.second, &activations).map(|sum| (sum >> 6).clamp(0, 127) as i16);
+    let [output] = run(&stack.output, &second);
+    ((i64::from(output) + hidden[15] * 9600 / 8128) / 16) as i32
+}
+
+#[inline(always)]
+fn run<const N: usize>(layer: &Layer<N>, inputs: &[i16; 32]) -> [i32; N] {
+    let mut sums = layer.biases;
+    for (sum, weights) in sums.iter_mut().zip(&layer.weights) {
+        let terms = weights.iter().zip(inputs).map(|(&w, &x)| i32::from(w) * i32::from(x));
+        *sum = sum.wrapping_add(terms.sum());
+    }
+    sums
+}
