@@ -58,6 +58,15 @@ fn bench_gives_one_count_on_every_instruction_set() {
     assert_eq!(sets.iter().map(count).collect::<Vec<_>>(), vec![count(&sets[0]); sets.len()]);
 }
 
+/// The signature of playing behaviour. Change it only together with a match result.
+const BENCH_NODES: u64 = 2_086_508;
+
+#[test]
+fn the_bench_has_its_known_count() {
+    let text = text_of(&run(&["bench"]));
+    assert!(text.lines().last().unwrap().starts_with(&format!("{BENCH_NODES} nodes ")), "{text}");
+}
+
 #[test]
 fn an_unknown_instruction_set_is_refused() {
     let output = command().env("CINTO_CPU", "abacus").arg("uci").output().unwrap();

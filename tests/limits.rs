@@ -23,8 +23,14 @@ fn all_limits_apply_together_in_any_order() {
     ] {
         assert_eq!(cinto.search(START, limits).last().depth, 3, "{limits}");
     }
-    for limits in ["depth 300 movetime 30", "movetime 30 wtime 9999999", "depth 99999 wtime 300"] {
-        assert!(cinto.search(START, limits).last().depth < 30, "{limits}");
+    for limits in
+        ["depth 300 nodes 7000", "nodes 7000 wtime 9999999", "movetime 9999999 nodes 7000"]
+    {
+        assert_eq!(cinto.search(START, limits).last().nodes, 7000, "{limits}");
+    }
+    // A time that has run out is first noticed when the first depth ends, on any machine.
+    for limits in ["depth 300 movetime 0", "movetime 0 wtime 9999999", "depth 99999 wtime 0"] {
+        assert_eq!(cinto.search(START, limits).last().depth, 1, "{limits}");
     }
 }
 
@@ -66,11 +72,11 @@ fn an_increment_or_movestogo_of_zero_or_less_is_absent() {
     }
 }
 
-/// How long it may take is tested where the time is shared out, in `clock.rs`.
+/// How long it may take is tested where the time is shared out, in `worker/time.rs`.
 #[test]
-fn an_increment_larger_than_the_clock_still_gets_a_move() {
-    let limits = "wtime 500 btime 500 winc 5000000 binc 5000000 movestogo 1";
-    assert!(Cinto::start().search(START, limits).last().depth < 30);
+fn an_increment_is_not_spent_before_it_is_earned() {
+    let limits = "wtime 10 btime 10 winc 5000000 binc 5000000 movestogo 1";
+    assert_eq!(Cinto::start().search(START, limits).last().depth, 1);
 }
 
 #[test]

@@ -7,6 +7,7 @@ mod bad_input;
 mod clients;
 mod command_line;
 mod games;
+mod layers;
 mod limits;
 mod openbench;
 mod options;
@@ -16,6 +17,7 @@ mod perft;
 mod play;
 mod positions;
 mod random_sessions;
+mod see;
 mod sparring;
 #[cfg(feature = "syzygy")]
 mod tablebases;

@@ -75,7 +75,7 @@ fn the_division_has_the_form_that_perftree_reads() {
 #[test]
 fn bad_arguments_are_named() {
     for (arguments, cause) in [
-        (&["65"][..], "65"),
+        (&["65"][..], "65 is not in 0..=64"),
         (&["2", "8/8/8/8/8/8/8/8 w - -"], "White has no king"),
         (&["2", "startpos", "e2e4", "e2e4"], "'e2e4'"),
         (&["--suite", "no such file"], "no such file"),
@@ -107,6 +107,7 @@ fn a_suite_names_each_bad_line_and_runs_the_rest() {
     let (success, text) = suite(&content, &["--max-nodes", "1000"]);
     let lines: Vec<&str> = text.lines().collect();
     assert!(!success);
+    assert_eq!(lines.len(), 5, "{text}");
     for (line, start) in lines.iter().zip([
         "line 4: depth 2 has 400, but the file says 401",
         "line 5: bad FEN",
@@ -116,7 +117,7 @@ fn a_suite_names_each_bad_line_and_runs_the_rest() {
         assert!(line.starts_with(start), "{text}");
     }
     assert_eq!(lines[4..], ["positions: 2 right, 4 wrong, 1 too large"]);
-    assert!(!suite("\n", &[]).0);
+    assert!(matches!(suite("\n", &[]), (false, text) if text.contains("it holds no position")));
     assert!(suite("4\0k\x003\0", &[]).1.contains("not text in UTF-8"));
 }
 
@@ -142,9 +143,14 @@ fn a_suite_reads_the_same_however_it_was_saved() {
 #[test]
 #[ignore = "needs CINTO_TEST_DATA"]
 fn the_public_suites_are_right() {
-    for name in ["standard", "chess960", "tricky", "tricky960", "constructed"] {
+    for (name, too_large) in
+        [("standard", 1), ("chess960", 0), ("tricky", 0), ("tricky960", 0), ("constructed", 0)]
+    {
         let path = test_data(&format!("perft/{name}.epd"));
         let output = perft(&["--suite", path.to_str().unwrap(), "--max-nodes", "1000000"]);
-        assert!(output.status.success(), "{name}: {}", text_of(&output));
+        let lines = fs::read_to_string(&path).unwrap();
+        let right = lines.lines().filter(|line| line.contains(";D")).count() - too_large;
+        let expected = format!("positions: {right} right, 0 wrong, {too_large} too large\n");
+        assert_eq!((output.status.success(), text_of(&output)), (true, expected), "{name}");
     }
 }

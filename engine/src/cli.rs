@@ -1,13 +1,14 @@
 //! The command line.
 
-use std::io;
 use std::process::ExitCode;
+use std::{io, thread};
 
 use anyhow::{Result, ensure};
 use cinto_movegen::cpu::{InstructionSet, OVERRIDE_VARIABLE};
+use cinto_search::Worker;
 use clap::Parser;
 
-use crate::text::on_one_line;
+use crate::common::on_one_line;
 use crate::{perft, uci};
 
 /// A UCI chess engine. Without arguments it talks to a GUI on standard input and output.
@@ -41,7 +42,11 @@ Environment:
 
 pub fn main() -> ExitCode {
     env_logger::init();
-    run(Arguments::parse()).unwrap_or_else(|error| {
+    let arguments = Arguments::parse();
+    // Searches run on this thread too, and some systems give the first thread a small stack.
+    let thread = thread::Builder::new().stack_size(Worker::STACK_BYTES).spawn(|| run(arguments));
+    let result = thread.map_err(Into::into).and_then(|thread| thread.join().expect("no panic"));
+    result.unwrap_or_else(|error| {
         // A reader that stops early, as `head` does, needs no telling.
         if error
             .downcast_ref::<io::Error>()
@@ -60,7 +65,7 @@ fn run(arguments: Arguments) -> Result<ExitCode> {
         #[cfg(feature = "play")]
         Some(Tool::Play(arguments)) => crate::play::run(&arguments).map(|()| true)?,
         #[cfg(feature = "tune")]
-        Some(Tool::Spsa) => crate::tune::print_spsa_input().map(|()| true)?,
+        Some(Tool::Spsa) => uci::print_spsa_input().map(|()| true)?,
         None if arguments.commands.is_empty() => uci::converse().map(|()| true)?,
         None => run_commands(&arguments.commands)?,
     };

@@ -1,21 +1,17 @@
-//! The `cinto` program. It is a library only so that tests and fuzzers can reach inside.
+//! The `cinto` program. It is a library only so that the trainer and the fuzzers can reach inside.
 
 #![doc(hidden)]
+#![allow(missing_docs)]
 
-mod bench;
+// The layers, from the top down. Each imports only those on later lines; `tests/layers.rs` checks.
 mod cli;
-mod diagram;
-mod files;
-mod genfens;
-mod lines;
+
 mod perft;
 #[cfg(feature = "play")]
 mod play;
-mod setup;
-mod text;
-#[cfg(feature = "tune")]
-mod tune;
 mod uci;
+
+pub mod common;
 
 pub use cli::main;
 

@@ -110,14 +110,12 @@ impl Game {
     }
 
     /// The keys of the earlier positions that could still recur, oldest first.
-    #[doc(hidden)]
     pub fn repeatable_keys(&self) -> &[u64] {
         let clock = self.position.halfmove_clock() as usize;
         &self.earlier_keys[self.earlier_keys.len().saturating_sub(clock)..]
     }
 
     /// A game that starts here, but still sees repetitions. It is cheap to clone.
-    #[doc(hidden)]
     pub fn continuation(&self) -> Self {
         Self { earlier_keys: self.repeatable_keys().to_vec(), ..Self::new(self.position) }
     }

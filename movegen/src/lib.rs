@@ -15,21 +15,13 @@ mod square;
 mod zobrist;
 
 pub use bitboard::{Bitboard, Squares};
-pub use castling::{Variant, Wing};
+pub use castling::{Castle, Variant, Wing};
 pub use game::{Game, Outcome};
-pub use moves::{Move, MoveList};
-pub use notation::{FenError, MoveError};
-pub use piece::{Color, Piece, PieceKind};
-pub use position::{IllegalMove, Position, PositionError};
-pub use square::{ParseSquareError, Square};
-
+pub use moves::{MAX_MOVES, Move, MoveList};
 #[cfg(feature = "pgn")]
 #[doc(hidden)]
 pub use notation::pgn;
-#[doc(hidden)]
-pub use {
-    castling::Castle,
-    moves::MAX_MOVES,
-    notation::{MovePattern, epd},
-    position::{Change, MoveSink, Placed, Stage},
-};
+pub use notation::{FenError, MoveError, MovePattern, epd};
+pub use piece::{Color, Piece, PieceKind};
+pub use position::{Change, IllegalMove, MoveSink, Placed, Position, PositionError, Stage};
+pub use square::{ParseSquareError, Square};

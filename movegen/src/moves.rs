@@ -36,7 +36,7 @@ impl Move {
         Self(NonZeroU16::new(squares | (kind | PLAIN) << KIND_SHIFT).expect("a bit is set"))
     }
 
-    #[doc(hidden)]
+    /// A move that is none of castling, en passant and promotion. It need not be legal.
     #[inline(always)]
     pub const fn plain(from: Square, to: Square) -> Self {
         Self::pack(from, to, PLAIN)
@@ -99,7 +99,6 @@ impl Move {
     }
 
     /// Whether the move is none of castling, en passant and promotion.
-    #[doc(hidden)]
     #[inline(always)]
     pub const fn is_plain(self) -> bool {
         self.kind() == PLAIN

@@ -1,4 +1,4 @@
-//! The random numbers whose exclusive-or identifies a position.
+//! Zobrist hashing: the random numbers whose exclusive-or identifies a position.
 
 use crate::bitboard::Bitboard;
 use crate::piece::Piece;

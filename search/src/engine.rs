@@ -1,6 +1,5 @@
 //! The engine as a library sees it.
 
-use std::io;
 use std::sync::Arc;
 use std::sync::mpsc::Receiver;
 use std::thread::available_parallelism;
@@ -8,41 +7,24 @@ use std::time::Duration;
 
 use cinto_movegen::{Game, Position};
 
-use crate::job::{Equipment, Job};
-use crate::limits::{Limits, Settings, Sparring};
-use crate::memory::{MIB, OutOfMemory, ensure_room};
-use crate::nnue::{Evaluator, Network};
-use crate::pool::Pool;
-use crate::report::{Analysis, Report};
-use crate::score::{Score, WinModel};
-use crate::signals::Signals;
-use crate::sparring::Scene;
-use crate::table::Table;
-use crate::tablebases::Tablebases;
-use crate::value::Value;
+use crate::base::{Analysis, Limits, Report, Reporter, Score, Settings, Value, WinModel};
+use crate::eval::{Evaluator, Network};
+use crate::sparring;
+use crate::system::{MIB, ensure_room};
+use crate::threads::Pool;
+use crate::tree::Resources;
+use crate::tt::TranspositionTable;
+use crate::worker::{Job, ResourceError, Signals, Worker};
 
 /// A generous figure for one thread's histories, accumulators and used stack.
 const BYTES_PER_THREAD: usize = 8 * MIB;
-
-/// The system could not give the engine what it needs.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum ResourceError {
-    /// There is not enough memory.
-    #[error(transparent)]
-    Memory(#[from] OutOfMemory),
-    /// A thread could not be started.
-    #[error("cannot start a thread: {0}")]
-    Thread(#[from] io::Error),
-}
 
 /// A chess engine: threads, a transposition table and a network.
 ///
 /// It runs one search at a time. Starting another, resizing or clearing stops the one before.
 pub struct Engine {
-    equipment: Equipment,
-    /// Of a fixed size and emptied for each move, so that only the rating decides the level.
-    sparring_table: Arc<Table>,
+    resources: Resources,
+    is_crowded: bool,
     latest_search: Option<Arc<Signals>>,
     pool: Pool,
 }
@@ -57,21 +39,15 @@ impl Engine {
     ///
     /// If the system has no memory or thread to spare.
     pub fn new() -> Result<Self, ResourceError> {
-        let equipment = Equipment {
-            table: Arc::new(Table::new(Self::DEFAULT_HASH)?),
-            network: Network::default(),
-            tablebases: Tablebases::default(),
-            settings: Settings::default(),
-            is_crowded: false,
-        };
+        let resources = Worker::new(Network::default(), Self::DEFAULT_HASH)?.resources;
         let mut pool = Pool::default();
         pool.resize(1)?;
-        Ok(Self { equipment, sparring_table: Arc::new(Table::new(1)?), latest_search: None, pool })
+        Ok(Self { resources, is_crowded: false, latest_search: None, pool })
     }
 
     /// The settings for the searches to come.
     pub fn settings_mut(&mut self) -> &mut Settings {
-        &mut self.equipment.settings
+        &mut self.resources.settings
     }
 
     /// Gives the transposition table another size in MiB, at least one. A new size empties it.
@@ -80,10 +56,10 @@ impl Engine {
     ///
     /// If that much memory is not free. The old table is then kept.
     pub fn set_hash(&mut self, mebibytes: usize) -> Result<(), ResourceError> {
-        let (wanted, held) = (mebibytes.max(1).saturating_mul(MIB), self.equipment.table.bytes());
+        let (wanted, held) = (mebibytes.max(1).saturating_mul(MIB), self.resources.tt.bytes());
         if wanted != held {
             ensure_room(wanted, held)?;
-            self.equipment.table = Arc::new(Table::new(mebibytes)?);
+            self.resources.tt = Arc::new(TranspositionTable::new(mebibytes)?);
             // Touching the pages now keeps that cost off the first move's clock.
             self.clear();
         }
@@ -99,35 +75,34 @@ impl Engine {
         self.stop();
         ensure_room(threads.saturating_mul(BYTES_PER_THREAD), self.pool.size() * BYTES_PER_THREAD)?;
         self.pool.resize(threads.max(1))?;
-        self.equipment.is_crowded =
-            available_parallelism().is_ok_and(|cores| threads > cores.get());
+        self.is_crowded = available_parallelism().is_ok_and(|cores| threads > cores.get());
         Ok(())
     }
 
     /// Evaluates with another network from now on, and forgets what the old one found.
     pub fn set_network(&mut self, network: Network) {
-        if !network.is(&self.equipment.network) {
-            self.equipment.network = network;
+        if !network.is(&self.resources.network) {
+            self.resources.network = network;
             self.clear();
         }
     }
 
     /// Uses these tablebases from now on.
     #[cfg(feature = "syzygy")]
-    pub fn set_tablebases(&mut self, tablebases: Tablebases) {
-        self.equipment.tablebases = tablebases;
+    pub fn set_tablebases(&mut self, tablebases: crate::tablebases::Tablebases) {
+        self.resources.tablebases = tablebases;
     }
 
     /// Forgets all earlier searches, as for a new game. After it, a search on one thread to a fixed
     /// depth or number of nodes always gives the same result.
     pub fn clear(&mut self) {
         self.stop();
-        self.pool.clear(&self.equipment.table);
+        self.pool.clear(&self.resources.tt);
     }
 
     /// The network's opinion of a position, without a search.
     pub fn evaluate(&self, position: &Position) -> Score {
-        let value = Evaluator::new(self.equipment.network.clone()).evaluate_alone(position);
+        let value = Evaluator::new(self.resources.network.clone()).evaluate_alone(position);
         WinModel::new(position).score(Value::evaluation(value))
     }
 
@@ -145,28 +120,18 @@ impl Engine {
         reporter: impl FnMut(Report) + Send + 'static,
     ) -> Search {
         self.stop();
-        let job = self.job(game, limits, self.equipment.settings.sparring);
-        job.equipment.table.begin_search();
-        let signals = Arc::clone(&job.signals);
+        let signals = Signals::new(limits.infinite, limits.ponder, Arc::default());
         self.latest_search = Some(Arc::clone(&signals));
-        Search { signals, conclusion: self.pool.start(job, reporter) }
-    }
-
-    /// What the model of people's moves would be shown. The game must have a legal move.
-    #[doc(hidden)]
-    pub fn observe(&mut self, game: &Game, rating: u32) -> Scene {
-        self.stop();
-        self.pool.observe(self.job(game, Limits::default(), Some(Sparring::new(rating))), rating)
-    }
-
-    fn job(&self, game: &Game, limits: Limits, sparring: Option<Sparring>) -> Job {
-        let mut equipment = self.equipment.clone();
-        equipment.settings.sparring = sparring;
-        if sparring.is_some() {
-            equipment.table = Arc::clone(&self.sparring_table);
-            equipment.tablebases = Tablebases::default();
-        }
-        Job::new(game, limits, equipment)
+        let conclusion = if let Some(opponent) = self.resources.settings.sparring {
+            let job = sparring::job(game, limits, &self.resources, Arc::clone(&signals));
+            let lead = move |worker: &mut _, job: &_, to: Reporter| opponent.spar(worker, job, to);
+            self.pool.start(job, false, lead, reporter)
+        } else {
+            let mut job = Job::new(game, limits, self.resources.clone(), Arc::clone(&signals));
+            job.is_crowded = self.is_crowded;
+            self.pool.start(job, true, |worker, job, to| worker.run(job, Some(to)), reporter)
+        };
+        Search { signals, conclusion }
     }
 
     fn stop(&mut self) {

@@ -1,41 +1,37 @@
 #![doc = include_str!("../README.md")]
 
-mod bare_king;
-mod clock;
-mod conclude;
-mod correction;
-mod deepening;
+// The layers, from the top down. Each imports only those on later lines; `tests/layers.rs` checks.
 mod engine;
-#[doc(hidden)]
-pub mod exchange;
-mod history;
-mod job;
-mod limits;
-#[doc(hidden)]
-pub mod memory;
-#[doc(hidden)]
-pub mod nnue;
-#[doc(hidden)]
-pub mod params;
-mod picker;
-mod pool;
-mod report;
-mod score;
-mod signals;
+
 #[doc(hidden)]
 pub mod sparring;
-mod table;
-mod tablebases;
-mod threats;
-mod tree;
-mod value;
+mod threads;
 
-pub use engine::{Engine, ResourceError, Search};
-pub use limits::{Clock, Limits, Settings, Sparring};
-pub use memory::OutOfMemory;
-pub use nnue::{Network, NetworkError};
-pub use report::{Analysis, Line, Report};
-pub use score::{Score, Wdl};
+mod worker;
+
+mod tree;
+
+mod eval;
+mod ordering;
+mod tablebases;
+mod tt;
+
+mod base;
+mod system;
+
+pub use base::{Analysis, Bound, Clock, Limits, Line, Report, Score, Settings, Sparring, Wdl};
+pub use engine::{Engine, Search};
+pub use eval::nnue::{Network, NetworkError};
+pub use ordering::see as exchange;
+pub use system::memory::OutOfMemory;
 #[cfg(feature = "syzygy")]
 pub use tablebases::{TablebaseError, Tablebases};
-pub use value::Bound;
+pub use worker::{ResourceError, Worker};
+
+// What only Cinto's own programs may touch.
+#[doc(hidden)]
+pub use {
+    base::params,
+    eval::nnue,
+    system::{files, memory},
+};

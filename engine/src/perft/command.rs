@@ -12,12 +12,10 @@ use cinto_movegen::{Game, Position, Variant};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::compare::compare;
-use super::counter::{Counter, MAX_DEPTH};
 use super::peer::Peer;
 use super::suite::{self, Case};
-use super::table::Table;
-use crate::setup::read_game;
-use crate::text::{on_one_line, quoted, words};
+use crate::common::perft::{Counter, MAX_DEPTH, Table};
+use crate::common::{on_one_line, quoted, read_game, words};
 
 #[derive(clap::Args)]
 pub struct Arguments {

@@ -5,8 +5,8 @@ use std::fmt;
 use anyhow::{Context, Result};
 use cinto_movegen::{Game, Move, Variant};
 
-use super::counter::Counter;
 use super::peer::{Peer, position_command};
+use crate::common::perft::Counter;
 
 pub struct Difference {
     /// The moves that lead to the position.

@@ -2,11 +2,7 @@
 
 mod command;
 mod compare;
-mod counter;
 mod peer;
 mod suite;
-mod table;
 
 pub use command::{Arguments, run};
-pub use counter::{Counter, MAX_DEPTH};
-pub use table::Table;

@@ -1,16 +1,12 @@
-//! Another engine, run as a child process and asked for divided counts.
+//! Asking another engine for divided counts.
 
-use std::io::{BufRead, BufReader, Write};
 use std::path::Path;
-use std::process::{Child, Command, Stdio};
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
-use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 use cinto_movegen::{Game, Variant};
 
-use crate::text::words;
+use crate::common::{Client, words};
 
 /// What needs no counting should not take longer than this.
 const PROMPT: Duration = Duration::from_secs(10);
@@ -25,60 +21,34 @@ pub struct Division {
 }
 
 pub struct Peer {
-    process: Child,
-    lines: Receiver<String>,
-    patience: Duration,
-    knows_chess960: bool,
+    client: Client,
     variant: Variant,
 }
 
 impl Peer {
     /// `patience` is the longest wait for each line of an answer.
     pub fn start(program: &Path, patience: Duration) -> Result<Self> {
-        let mut process = Command::new(program)
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .spawn()
-            .with_context(|| format!("cannot start {}", program.display()))?;
-        let output = BufReader::new(process.stdout.take().context("the engine has no output")?);
-        let (sender, lines) = mpsc::sync_channel(64);
-        thread::spawn(move || {
-            let mut lines = output.split(b'\n').map_while(Result::ok);
-            lines.try_for_each(|line| sender.send(String::from_utf8_lossy(&line).to_lowercase()))
-        });
-        let mut peer = Self {
-            process,
-            lines,
-            patience: patience.min(PROMPT),
-            knows_chess960: false,
-            variant: Variant::Standard,
-        };
-
-        let name = program.display();
-        peer.introduce().with_context(|| format!("{name} does not answer 'uci'"))?;
+        let client = Client::start(program, patience.min(PROMPT))?;
+        let mut peer = Self { client, variant: Variant::Standard };
         peer.divide(&Game::default(), Variant::Standard, 1)
-            .with_context(|| format!("{name} does not seem to have 'go perft'"))?;
-        peer.patience = patience;
+            .with_context(|| format!("{} does not seem to have 'go perft'", program.display()))?;
+        peer.client.patience = patience;
         Ok(peer)
     }
 
     /// Sends the moves rather than the last position, so that faults in making them show too.
     pub fn divide(&mut self, game: &Game, variant: Variant, depth: u32) -> Result<Division> {
         if variant != self.variant {
-            ensure!(self.knows_chess960, "the position needs UCI_Chess960, which the engine lacks");
-            self.send(&format!(
-                "setoption name UCI_Chess960 value {}",
-                variant == Variant::Chess960
-            ))?;
+            let is_set = self.client.set_option("UCI_Chess960", variant == Variant::Chess960)?;
+            ensure!(is_set, "the position needs UCI_Chess960, which the engine lacks");
             self.variant = variant;
         }
-        self.send("isready")?;
-        self.wait_for(|line| line.trim() == "readyok")?;
-        self.send(&format!("{}\ngo perft {depth}", position_command(game, variant)))?;
+        self.client.wait_until_ready()?;
+        self.client.send(&format!("{}\ngo perft {depth}", position_command(game, variant)))?;
 
         let mut counts = Vec::new();
         loop {
-            let reply = self.wait_for_some(read_line);
+            let reply = self.client.wait_for(read_line);
             match reply.with_context(|| format!("no total came after {} moves", counts.len()))? {
                 Reply::Move(mv, count) => counts.push((mv, count)),
                 Reply::Total(total) => return Ok(Division { counts, total }),
@@ -86,53 +56,6 @@ impl Peer {
             }
             ensure!(counts.len() <= MAX_LISTED, "the engine lists moves without end");
         }
-    }
-
-    fn introduce(&mut self) -> Result<()> {
-        self.send("uci")?;
-        let mut knows_chess960 = false;
-        self.wait_for(|line| {
-            knows_chess960 |= line.contains("name uci_chess960");
-            line.trim() == "uciok"
-        })?;
-        self.knows_chess960 = knows_chess960;
-        Ok(())
-    }
-
-    fn send(&mut self, text: &str) -> Result<()> {
-        let input = self.process.stdin.as_mut().context("the engine has no input")?;
-        input.write_all(format!("{text}\n").as_bytes()).or_else(|_| self.died())
-    }
-
-    fn wait_for(&mut self, mut is_wanted: impl FnMut(&str) -> bool) -> Result<()> {
-        self.wait_for_some(|line| is_wanted(line).then_some(()))
-    }
-
-    /// Lines that `read` passes over do not extend the wait.
-    fn wait_for_some<T>(&mut self, mut read: impl FnMut(&str) -> Option<T>) -> Result<T> {
-        let started = Instant::now();
-        while let Some(left) = self.patience.checked_sub(started.elapsed()) {
-            match self.lines.recv_timeout(left).map(|line| read(&line)) {
-                Ok(Some(wanted)) => return Ok(wanted),
-                Ok(None) | Err(RecvTimeoutError::Timeout) => {}
-                Err(RecvTimeoutError::Disconnected) => return self.died(),
-            }
-        }
-        bail!("the engine gave no answer in {} s (see --timeout)", self.patience.as_secs())
-    }
-
-    fn died<T>(&mut self) -> Result<T> {
-        // It may have closed its pipes and lived on. If it is dead, this leaves its status alone.
-        let _ = self.process.kill();
-        bail!("the engine died ({})", self.process.wait()?)
-    }
-}
-
-impl Drop for Peer {
-    fn drop(&mut self) {
-        // Either fails only if the engine is gone already.
-        let _ = self.process.kill();
-        let _ = self.process.wait();
     }
 }
 
@@ -151,7 +74,7 @@ enum Reply {
 
 /// There is no standard for this output, so the usual forms are all read.
 fn read_line(line: &str) -> Option<Reply> {
-    let line = line.replace([':', '='], " ").replace(',', "");
+    let line = line.to_lowercase().replace([':', '='], " ").replace(',', "");
     let words: Vec<&str> = words(&line).filter(|word| *word != "-").collect();
     match words[..] {
         [mv, count] if is_move(mv) => Some(Reply::Move(mv.to_owned(), count.parse().ok()?)),

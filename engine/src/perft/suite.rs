@@ -5,8 +5,8 @@ use std::path::Path;
 use anyhow::{Context, Result, anyhow, ensure};
 use cinto_movegen::{Position, epd};
 
-use super::counter::MAX_DEPTH;
-use crate::text::quoted;
+use crate::common::perft::MAX_DEPTH;
+use crate::common::quoted;
 
 pub struct Case {
     pub position: Position,

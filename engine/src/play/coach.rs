@@ -2,40 +2,37 @@
 
 use anyhow::Result;
 use cinto_movegen::{Color, Game, Move, Position};
-use cinto_search::{Engine, Limits, Line, Score, Sparring};
+use cinto_search::{Engine, Limits, Line, Network, Score, Sparring, Worker};
 
 const HINT_NODES: u64 = 100_000;
 const REVIEW_NODES: u64 = 20_000;
 /// A review names at most this many moves for each player.
 const WORST_MOVES: usize = 3;
 /// A move that gives away less of the winning chances than this is no mistake.
-const MISTAKE: f64 = 0.05;
-/// People convert an advantage less surely than engines do. This much of it is one logit for them.
-const CENTIPAWNS_PER_LOGIT: f64 = 200.0;
+const MISTAKE: f32 = 0.05;
 /// Only a mate this near is a certain win, so that missing one counts as a mistake.
 const PLAIN_MATE: i32 = 3;
-const MOST_WITHOUT_MATE: f64 = 0.94;
+const MOST_WITHOUT_MATE: f32 = 0.94;
 /// Cinto takes a draw when it is losing, and from this move on also when the game is level.
 const DRAWS_FROM_MOVE: u32 = 30;
-const LOSING: f64 = 0.35;
-const LEVEL: f64 = 0.55;
+const LOSING: f32 = 0.35;
+const LEVEL: f32 = 0.55;
 
-pub struct Coach(Engine);
+pub struct Coach(Worker);
 
 struct Mistake {
-    loss: f64,
+    loss: f32,
     description: String,
 }
 
 impl Coach {
     pub fn new() -> Result<Self> {
-        Ok(Self(Engine::new()?))
+        Ok(Self(Worker::new(Network::default(), Engine::DEFAULT_HASH)?))
     }
 
     /// `None` if there is no legal move.
     pub fn spar(&mut self, game: &Game, sparring: Sparring) -> Option<Move> {
-        self.0.settings_mut().sparring = Some(sparring);
-        self.0.search(game, Limits::default()).best_move()
+        sparring.search(&mut self.0, game, Limits::default()).best_move()
     }
 
     /// `None` if there is no legal move.
@@ -83,19 +80,15 @@ impl Coach {
     }
 
     fn analyse(&mut self, game: &Game, limits: Limits) -> Line {
-        self.0.settings_mut().sparring = None;
         self.0.search(game, limits).lines.swap_remove(0)
     }
 }
 
 /// For the side to move, from 0 to 1.
-fn chances(line: &Line) -> f64 {
-    let chances = match line.score {
-        Score::Mate(moves) if moves.abs() <= PLAIN_MATE => return f64::from(moves > 0),
-        Score::Mate(moves) => f64::from(moves > 0),
-        Score::Centipawns(lead) => 1.0 / (1.0 + (-f64::from(lead) / CENTIPAWNS_PER_LOGIT).exp()),
-    };
-    chances.clamp(1.0 - MOST_WITHOUT_MATE, MOST_WITHOUT_MATE)
+fn chances(line: &Line) -> f32 {
+    let is_plain = matches!(line.score, Score::Mate(moves) if moves.abs() <= PLAIN_MATE);
+    let most = if is_plain { 1.0 } else { MOST_WITHOUT_MATE };
+    line.score.winning_chance().clamp(1.0 - most, most)
 }
 
 /// A legal move in standard notation.

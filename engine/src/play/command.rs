@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use cinto_movegen::{MovePattern, Square};
 
-use crate::text::{is_blank, quoted, words};
+use crate::common::{is_blank, quoted, words};
 
 #[derive(Debug, PartialEq)]
 pub enum Command {

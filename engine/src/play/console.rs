@@ -7,8 +7,7 @@ use anyhow::Result;
 use rustyline::DefaultEditor;
 use rustyline::error::ReadlineError;
 
-use crate::lines::{Line, Lines};
-use crate::text::{on_one_line, words};
+use crate::common::{Line, Lines, on_one_line, words};
 
 /// Far more than any command with a file name needs.
 const MAX_LINE_BYTES: usize = 8192;

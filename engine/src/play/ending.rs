@@ -3,7 +3,7 @@
 use cinto_movegen::Color;
 use cinto_movegen::pgn::{Record, UNFINISHED};
 
-use crate::text::quoted;
+use crate::common::quoted;
 
 /// Writes the result into the record. `None` is a draw.
 pub fn declare(record: &mut Record, winner: Option<Color>) {

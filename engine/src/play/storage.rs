@@ -10,7 +10,7 @@ use anyhow::{Context, Result, ensure};
 use cinto_movegen::pgn::{self, Record};
 
 use super::console::{restorer, say, say_safely};
-use crate::files::read_up_to;
+use crate::common::{read_up_to, write_whole};
 
 /// Some ten thousand games. A database is not something to play on from.
 const MAX_MEBIBYTES: usize = 8;
@@ -84,8 +84,7 @@ fn add(record: &Record, path: &Path, outgrown: Option<&Record>) -> Result<usize>
         return Ok(create(record, path).map(|()| 0)?);
     }
     let (path, mut bytes) = (path.canonicalize()?, read_up_to(path, MAX_MEBIBYTES)?);
-    let permissions = path.metadata()?.permissions();
-    ensure!(!permissions.readonly(), "it is read-only");
+    ensure!(!path.metadata()?.permissions().readonly(), "it is read-only");
     let mut earlier_games = count_games(&bytes)?;
 
     if let Some((place, newline)) = outgrown.and_then(|earlier| find(earlier, &bytes)) {
@@ -98,13 +97,7 @@ fn add(record: &Record, path: &Path, outgrown: Option<&Record>) -> Result<usize>
         bytes.extend(record.to_string().bytes());
     }
     ensure!(bytes.len() <= MAX_MEBIBYTES << 20, "it is full");
-
-    // The new file takes the old one's place only when it is whole.
-    let mut draft = tempfile::NamedTempFile::new_in(path.parent().context("it is a folder")?)?;
-    draft.write_all(&bytes)?;
-    draft.as_file().set_permissions(permissions)?;
-    draft.as_file().sync_all()?;
-    draft.persist(path)?;
+    write_whole(&path, &[&bytes])?;
     Ok(earlier_games)
 }
 

@@ -6,15 +6,16 @@ use std::thread;
 
 use anyhow::{Result, anyhow};
 use cinto_movegen::{Game, Move, Position};
-use cinto_search::{Report, Search};
+use cinto_search::{Report, Search, Worker};
 
 use super::command::{Command, Go, PositionText};
+use super::diagram::diagram;
 use super::format::{self, NO_MOVE};
 use super::options::{self, Configuration};
 use super::output::Output;
-use crate::diagram::diagram;
-use crate::text::quoted;
-use crate::{bench, genfens, perft};
+use super::{bench, genfens};
+use crate::common::perft::Counter;
+use crate::common::quoted;
 
 /// Work that goes on after its command has been carried out.
 pub enum Activity {
@@ -122,7 +123,7 @@ impl Executor {
     fn perft(&mut self, depth: u32) -> Result<Option<Activity>> {
         let position = *self.position()?;
         let variant = self.config.style.variant;
-        let counter = perft::Counter::new(self.config.threads, self.config.perft_table.clone())?;
+        let counter = Counter::new(self.config.threads, self.config.perft_table.clone())?;
         self.spawn(Arc::clone(&counter.stop), move |_, print| {
             let report = |mv: Move, count| print(&format!("{}: {count}", mv.uci(variant)));
             if let Some(total) = counter.divide(&position, depth, report)? {
@@ -136,11 +137,11 @@ impl Executor {
     fn spawn(
         &self,
         stop: Arc<AtomicBool>,
-        task: impl FnOnce(&AtomicBool, &(dyn Fn(&str) + Sync)) -> Result<()> + Send + 'static,
+        task: impl FnOnce(&Arc<AtomicBool>, &(dyn Fn(&str) + Sync)) -> Result<()> + Send + 'static,
     ) -> Result<Option<Activity>> {
         let activity = Activity::Task(Arc::clone(&stop));
         let (output, finish) = (self.config.output.clone(), self.finish.clone());
-        thread::Builder::new().spawn(move || {
+        thread::Builder::new().stack_size(Worker::STACK_BYTES).spawn(move || {
             if let Err(error) = task(&stop, &|line| output.send(line)) {
                 output.error(&format!("{error:#}"));
             }

@@ -4,7 +4,7 @@ use std::io::{self, BufRead};
 
 use super::command::Command;
 use super::parse::{parse, refuse};
-use crate::lines::{Line, Lines};
+use crate::common::{Line, Lines};
 
 const MAX_LINE_BYTES: usize = 1 << 20;
 

@@ -13,8 +13,8 @@ use cinto_search::{Engine, Network, Sparring};
 
 use super::format::Style;
 use super::output::Output;
-use crate::perft;
-use crate::text::quoted;
+use crate::common::perft::Table;
+use crate::common::quoted;
 
 /// How the protocol writes an empty string.
 const EMPTY: &str = "<empty>";
@@ -29,7 +29,7 @@ pub struct Configuration {
     pub style: Style,
     pub output: Output,
     pub threads: usize,
-    pub perft_table: Option<Arc<perft::Table>>,
+    pub perft_table: Option<Arc<Table>>,
     limit_strength: bool,
     /// Kept while the limit is off, since clients set the options in any order.
     sparring: Sparring,
@@ -127,7 +127,7 @@ const OPTIONS: &[UciOption] = &[
     }),
     spin("PerftHash", 0, [0, MAX_MEBIBYTES], |config, mebibytes| {
         config.perft_table =
-            perft::Table::new(mebibytes as usize, config.perft_table.as_deref())?.map(Arc::new);
+            Table::new(mebibytes as usize, config.perft_table.as_deref())?.map(Arc::new);
         config.perft_table.iter().for_each(|table| table.occupy());
         Ok(())
     }),

@@ -3,11 +3,14 @@
 use std::fs::File;
 use std::io::{self, Write};
 use std::path::Path;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::SystemTime;
 
-use crate::text::on_one_line;
+use cinto_search::files::open_regular;
+
+use crate::common::on_one_line;
 
 /// Clones write to the same place, and never into the middle of each other's text.
 #[derive(Clone, Default)]
@@ -47,13 +50,8 @@ impl Output {
 
     /// Logs to the end of this file from now on, or to none.
     pub fn set_log(&self, path: Option<&Path>) -> io::Result<()> {
-        // Opening a pipe could wait for ever.
-        if path.is_some_and(|path| path.exists() && !path.is_file()) {
-            return Err(io::Error::other("not a regular file"));
-        }
-        let file =
-            path.map(|path| File::options().append(true).create(true).open(path)).transpose()?;
-        *self.log() = file;
+        let open = |path| open_regular(path, File::options().append(true).create(true));
+        *self.log() = path.map(open).transpose()?;
         Ok(())
     }
 

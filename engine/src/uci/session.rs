@@ -4,11 +4,10 @@
 //! input act at once, on every `go` that came before them, whether it is running or still waiting.
 
 use std::collections::VecDeque;
-use std::io;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::{self, Receiver, SyncSender};
-use std::thread;
+use std::{io, thread};
 
 use anyhow::Result;
 

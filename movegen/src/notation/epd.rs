@@ -5,6 +5,7 @@ use crate::position::Position;
 
 /// Why a book was refused.
 #[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
 pub enum BookError {
     /// The line with this number, from 1, is not a position.
     #[error("line {0}: {1}")]

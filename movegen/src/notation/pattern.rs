@@ -80,13 +80,11 @@ impl MovePattern {
 
 impl Move {
     /// The king and rook, if the move castles.
-    #[doc(hidden)]
     pub fn castle(self) -> Option<Castle> {
         self.is_castling().then_some(Castle { king: self.from(), rook: self.to() })
     }
 
     /// Where the moving piece ends up. When castling, that is the king.
-    #[doc(hidden)]
     pub fn landing(self) -> Square {
         self.castle().map_or(self.to(), |castle| castle.destination().king)
     }

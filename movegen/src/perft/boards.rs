@@ -119,7 +119,7 @@ pub fn step<L: Lanes>(squares: L, direction: Direction) -> L {
     shifted & shifted.splat(landing(direction))
 }
 
-/// `sliders`, and the empty squares that they reach. Each round doubles the distance covered.
+/// Kogge-Stone fill: `sliders`, and the empty squares that they reach. Each round doubles the reach.
 #[inline(always)]
 pub fn fill<L: Lanes>(mut sliders: L, empty: L, direction: Direction) -> L {
     let one_free = empty & empty.splat(landing(direction));

@@ -8,9 +8,9 @@
 //! assert_eq!(perft::stats(&start, 4).checkmates, 8);
 //! ```
 
-// Nearly all the work is in the last two plies, and `count` makes no move there. `replies` counts
-// the last ply for a vector of boards at once. `influence` finds the moves of the ply before whose
-// effect on that count is known without a board. `walk` ties them together.
+// Bulk counting: nearly all the work is in the last two plies, and `count` makes no move there.
+// `replies` counts the last ply for a vector of boards at once. `influence` finds the moves of the
+// ply before whose effect on that count is known without a board. `walk` ties them together.
 
 mod boards;
 mod influence;
@@ -28,18 +28,21 @@ use crate::{dispatch, enter};
 
 /// The number of sequences of `depth` legal moves, as fast as this processor can count them.
 pub fn count(position: &Position, depth: u32) -> u128 {
-    count_with(InstructionSet::chosen(), position, depth)
+    InstructionSet::chosen().perft(position, depth)
 }
 
-/// [`count`] on one instruction set.
-#[doc(hidden)]
-pub fn count_with(set: InstructionSet, position: &Position, depth: u32) -> u128 {
-    let white_moves_last = (position.side_to_move() == Color::White) == (depth % 2 == 1);
-    match depth {
-        0 => 1,
-        1 => position.count_legal_moves() as u128,
-        _ if white_moves_last => dispatch!(set, |cpu| walk::count::<_, true>(cpu, position, depth)),
-        _ => dispatch!(set, |cpu| walk::count::<_, false>(cpu, position, depth)),
+impl InstructionSet {
+    /// [`count`] on this instruction set.
+    pub fn perft(self, position: &Position, depth: u32) -> u128 {
+        let white_moves_last = (position.side_to_move() == Color::White) == (depth % 2 == 1);
+        match depth {
+            0 => 1,
+            1 => position.count_legal_moves() as u128,
+            _ if white_moves_last => {
+                dispatch!(self, |cpu| walk::count::<_, true>(cpu, position, depth))
+            }
+            _ => dispatch!(self, |cpu| walk::count::<_, false>(cpu, position, depth)),
+        }
     }
 }
 

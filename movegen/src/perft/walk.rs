@@ -4,13 +4,12 @@ use super::boards::{Packed, Queue};
 use super::influence::{Influence, survey};
 use super::lanes::{Lanes, Vectors};
 use super::replies::{self, Castling};
-use crate::attacks;
 use crate::bitboard::Bitboard;
-use crate::enter;
 use crate::moves::{MAX_MOVES, Move};
 use crate::piece::{Color, PieceKind};
 use crate::position::{MoveSink, Position, Stage};
 use crate::square::Square;
+use crate::{attacks, enter};
 
 /// Positions two plies from the end that are surveyed together.
 const PARENTS: usize = 16;

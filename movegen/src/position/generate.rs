@@ -9,7 +9,8 @@ use crate::piece::PieceKind;
 use crate::square::Square;
 
 /// Which moves to generate. A search often cuts off before it needs the quiet ones.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Stage {
     /// Captures and promotions.
     Noisy,
@@ -102,7 +103,6 @@ impl Position {
     }
 
     /// Hands every legal move of a stage to `sink`.
-    #[doc(hidden)]
     #[inline(always)]
     pub fn generate(&self, stage: Stage, sink: &mut impl MoveSink) {
         let us = self.side_to_move;

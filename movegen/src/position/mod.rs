@@ -169,7 +169,8 @@ impl Position {
     /// The pieces of both colours that attack `square`, were `occupied` the occupied squares.
     #[inline(always)]
     pub fn attackers(&self, square: Square, occupied: Bitboard) -> Bitboard {
-        use {Color::*, PieceKind::*};
+        use Color::*;
+        use PieceKind::*;
         attacks::pawn(White, square) & self.pieces(Black, Pawn)
             | attacks::pawn(Black, square) & self.pieces(White, Pawn)
             | attacks::knight(square) & self.by_kind(Knight)

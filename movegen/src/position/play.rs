@@ -78,8 +78,7 @@ impl Position {
         next.advance(mv);
     }
 
-    /// Plays a legal move in place.
-    #[doc(hidden)]
+    /// [`play_unchecked`](Self::play_unchecked) in place.
     #[inline(always)]
     pub fn advance(&mut self, mv: Move) {
         debug_assert!(self.is_legal(mv), "{mv} is not legal");
@@ -126,7 +125,6 @@ impl Position {
     }
 
     /// What a legal move does to the board.
-    #[doc(hidden)]
     #[inline(always)]
     pub fn change(&self, mv: Move) -> Change {
         let (us, from, to) = (self.side_to_move, mv.from(), mv.to());

@@ -100,19 +100,16 @@ impl Position {
     }
 
     /// The same position with another count of plies since the last capture or pawn move.
-    #[doc(hidden)]
     pub fn with_halfmove_clock(self, halfmove_clock: u8) -> Self {
         Self { halfmove_clock, ..self }
     }
 
     /// The same position with the move counters of a new game.
-    #[doc(hidden)]
     pub fn without_counters(self) -> Self {
         Self { halfmove_clock: 0, fullmove_number: 1, ..self }
     }
 
     /// The same position without the piece on a square, if that can be played.
-    #[doc(hidden)]
     pub fn without(&self, square: Square) -> Option<Self> {
         let Self { mut board, side_to_move, castling_rooks, .. } = *self;
         board.take(self.piece_at(square)?, square);

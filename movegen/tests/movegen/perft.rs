@@ -55,7 +55,7 @@ proptest! {
         for depth in 0..=3 {
             let expected = perft::count_plain(&position, depth);
             for set in InstructionSet::available() {
-                prop_assert_eq!(perft::count_with(set, &position, depth), expected, "{:?}", set);
+                prop_assert_eq!(set.perft(&position, depth), expected, "{:?}", set);
             }
         }
     }

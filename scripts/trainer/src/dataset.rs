@@ -11,8 +11,8 @@ use bulletformat::{BulletFormat, DataLoader};
 use cinto_search::memory::ensure_room;
 use serde::{Deserialize, Serialize};
 
-use crate::files::write_whole;
 use crate::record::{Record, is_plausible};
+use cinto::common::write_whole;
 
 const FORMAT_VERSION: u32 = 1;
 const MANIFEST: &str = "dataset.json";

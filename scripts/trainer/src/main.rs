@@ -1,7 +1,6 @@
 //! Makes the networks that Cinto plays with. `docs/training.md` gives the recipes.
 
 mod dataset;
-mod files;
 mod fit;
 mod games;
 mod generate;
@@ -49,5 +48,9 @@ fn on(
     work: impl FnOnce() -> anyhow::Result<()> + Send,
 ) -> anyhow::Result<()> {
     let threads = threads.map_or(0, NonZeroUsize::get);
-    rayon::ThreadPoolBuilder::new().num_threads(threads).build()?.install(work)
+    rayon::ThreadPoolBuilder::new()
+        .num_threads(threads)
+        .stack_size(cinto_search::Worker::STACK_BYTES)
+        .build()?
+        .install(work)
 }

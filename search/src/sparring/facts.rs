@@ -2,7 +2,7 @@
 
 use cinto_movegen::{Bitboard, Color, Move, PieceKind, Position, Square, attacks};
 
-use crate::exchange::{value, wins_at_least};
+use crate::ordering::see::{value, wins_at_least};
 
 /// Between these lie: a queen, a rook or piece, or a pawn lost; nothing; and the same won.
 const GAINS: [i32; 6] = [-550, -150, -50, 50, 150, 550];

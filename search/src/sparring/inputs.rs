@@ -6,8 +6,8 @@ use cinto_movegen::{Color, Move, PieceKind, Position, Square, attacks};
 
 use super::facts::{self, GRADES, Safety, best_grab, count_in_danger, reach};
 use super::scene::{Choice, Scene, winning_chance};
-use crate::tree::Impressions;
-use crate::value::Value;
+use super::survey::Impressions;
+use crate::base::Value;
 
 /// The model has rows for this many inputs of the position, and then for this many of a move.
 const POSITION_INPUTS: usize = 1280;

@@ -5,8 +5,8 @@ use cinto_movegen::Position;
 use super::inputs::Inputs;
 use super::model::{Model, softmax};
 use super::scene::{Choice, Scene};
-use crate::bare_king;
-use crate::value::Depth;
+use crate::base::Depth;
+use crate::eval::bare_king;
 
 /// The survey always goes this deep, so that the model knows what each move really costs.
 pub const LEAST_DEPTH: Depth = 3;

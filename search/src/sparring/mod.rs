@@ -8,7 +8,12 @@ mod inputs;
 mod level;
 pub mod model;
 mod scene;
+mod survey;
 
+use std::sync::Arc;
+
+use cinto_movegen::cpu::InstructionSet;
+use cinto_movegen::{Game, dispatch};
 use rand::prelude::*;
 use rand::rngs::Xoshiro256PlusPlus;
 
@@ -16,73 +21,65 @@ pub use inputs::Inputs;
 pub use level::chances;
 pub use scene::Scene;
 
-use crate::clock::Difficulty;
-use crate::conclude::analysis;
-use crate::deepening::Findings;
-use crate::job::Job;
-use crate::limits::Sparring;
-use crate::nnue::Kernels;
-use crate::report::Report;
-use crate::tree::{Aborted, Searcher, Verdict};
-use crate::value::Depth;
+use crate::base::{Analysis, Limits, Report, Reporter, Sparring};
+use crate::tree::Resources;
+use crate::worker::{Findings, Job, Signals, Worker, analysis};
+use survey::survey;
 
-/// Where moves are few or forced, the nodes would last for far more than anybody looks ahead.
-const MAX_DEPTH: Depth = 16;
-
-/// Chooses a move. Its own line and value are the conclusion, after the best ones are reported.
-pub(crate) fn spar(
-    mut searcher: Searcher<impl Kernels>,
-    job: &Job,
-    sparring: Sparring,
-    report: &mut dyn FnMut(Report),
-) -> Findings {
-    let mut verdicts = searcher.first_sight();
-    let surveyed = survey(&mut searcher, job, sparring.rating, &mut verdicts);
-    let chosen = draw(&Scene::new(job, &verdicts), sparring);
-
-    if let Ok(depth) = surveyed
-        && searcher.complete(&mut verdicts[chosen], depth).is_ok()
-        // The conclusion would only repeat it.
-        && (chosen, job.line_count()) != (0, 1)
-        && let best = &mut verdicts[..job.line_count()]
-        && best.iter_mut().all(|verdict| searcher.complete(verdict, depth).is_ok())
-    {
-        searcher.publish_nodes();
-        let best: Vec<_> = best.iter().map(|verdict| verdict.variation.clone()).collect();
-        report(Report::Progress(analysis(job, &best)));
+impl Sparring {
+    /// Chooses a move on the caller's thread. The conclusion has only that move's line.
+    pub fn search(self, worker: &mut Worker, game: &Game, limits: Limits) -> Analysis {
+        let job = job(game, limits, &worker.resources, Signals::new(false, false, Arc::default()));
+        analysis(&job, &self.spar(worker, &job, &mut drop).variations)
     }
-    searcher.publish_nodes();
-    Findings { variations: vec![verdicts.swap_remove(chosen).variation], reported: false }
-}
 
-/// What a player of this rating would choose from. The trainer fits the model to these.
-pub(crate) fn observe(mut searcher: Searcher<impl Kernels>, job: &Job, rating: u32) -> Scene {
-    let mut verdicts = searcher.first_sight();
-    // A survey that is broken off still has a value for every move.
-    let _ = survey(&mut searcher, job, rating, &mut verdicts);
-    Scene::new(job, &verdicts)
-}
-
-/// Deepens until the rating's nodes are spent, or the clock is short. Returns the last depth.
-fn survey(
-    searcher: &mut Searcher<impl Kernels>,
-    job: &Job,
-    rating: u32,
-    verdicts: &mut [Verdict],
-) -> Result<Depth, Aborted> {
-    let last_depth = job.max_depth.min(MAX_DEPTH);
-    let time = job.budget.map(|budget| budget.soft(&Difficulty::ORDINARY));
-    for depth in 1..last_depth {
-        searcher.survey(verdicts, depth)?;
-        searcher.poll()?;
-        let is_late = time.is_some_and(|time| job.signals.elapsed() >= time);
-        if is_late
-            || depth >= level::LEAST_DEPTH && job.nodes.get() >= level::nodes(rating, &job.root)
-        {
-            return Ok(depth);
+    /// The chosen move's own line and value are the conclusion, after the best ones are reported.
+    pub(crate) fn spar(self, worker: &mut Worker, job: &Job, report: Reporter) -> Findings {
+        if job.root_moves.is_empty() {
+            return Findings::default();
         }
+        forget(worker, job);
+        dispatch!(InstructionSet::chosen(), |cpu| {
+            let searcher = &mut worker.searcher(cpu, job);
+            let (mut verdicts, depth) = survey(searcher, job, self.rating);
+            let chosen = draw(&Scene::new(job, &verdicts), self);
+            if let Some(depth) = depth
+                && verdicts[chosen].complete(searcher, depth)
+                // The conclusion would only repeat it.
+                && (chosen, job.line_count()) != (0, 1)
+                && let best = &mut verdicts[..job.line_count()]
+                && best.iter_mut().all(|verdict| verdict.complete(searcher, depth))
+            {
+                searcher.publish_nodes();
+                let best: Vec<_> = best.iter().map(|verdict| verdict.variation.clone()).collect();
+                report(Report::Progress(analysis(job, &best)));
+            }
+            searcher.publish_nodes();
+            Findings { variations: vec![verdicts.swap_remove(chosen).variation], reported: false }
+        })
     }
-    searcher.survey(verdicts, last_depth).map(|()| last_depth)
+}
+
+/// What a player of this rating would choose from. The game must have a legal move.
+pub fn observe(worker: &mut Worker, game: &Game, rating: u32) -> Scene {
+    let signals = Signals::new(false, false, Arc::default());
+    let job = &job(game, Limits::default(), &worker.resources, signals);
+    forget(worker, job);
+    dispatch!(InstructionSet::chosen(), |cpu| {
+        Scene::new(job, &survey(&mut worker.searcher(cpu, job), job, rating).0)
+    })
+}
+
+/// Only the rating may decide the level: neither the table's size, nor any tablebases.
+pub(crate) fn job(game: &Game, limits: Limits, lent: &Resources, signals: Arc<Signals>) -> Job {
+    let (tt, tablebases) = (Arc::clone(&lent.scratch_tt), Default::default());
+    Job::new(game, limits, Resources { tt, tablebases, ..lent.clone() }, signals)
+}
+
+/// What earlier searches left behind would make a seeded game depend on them.
+fn forget(worker: &mut Worker, job: &Job) {
+    job.resources.tt.clear_part(0, 1);
+    worker.workspace.forget();
 }
 
 /// With a seed, the same position at the same move gets the same draw, whatever went before.

@@ -10,7 +10,7 @@ use std::sync::LazyLock;
 use bytemuck::{Pod, Zeroable};
 
 use super::inputs::{INPUT_COUNT, Sparse};
-use crate::nnue::head::{add_scaled, dot};
+use crate::eval::nnue::head::{add_scaled, dot};
 
 /// Neurons in the first layer.
 pub const FIRST: usize = 64;

@@ -2,20 +2,17 @@
 
 use cinto_movegen::{Move, Position};
 
-use crate::job::{Job, LastMoves};
-use crate::tree::{Impressions, Verdict};
-use crate::value::Value;
-
-/// People convert an advantage less surely than engines do. This much of it is one logit for them.
-const VALUE_PER_LOGIT: f32 = 725.0;
+use super::survey::{Impressions, Verdict};
+use crate::base::{Score, Value};
+use crate::worker::Job;
 
 /// A position, the moves that led to it, and what a short search says of each choice.
 #[derive(Clone)]
 pub struct Scene {
     /// Where the choice is made.
     pub position: Position,
-    /// The opponent's last move and then our own, as far as they are known.
-    pub last_moves: LastMoves,
+    /// The opponent's last move and then our own, each with the position that it was played in.
+    pub last_moves: [Option<(Position, Move)>; 2],
     /// Best first. Never empty.
     pub choices: Vec<Choice>,
 }
@@ -32,19 +29,14 @@ pub struct Choice {
 
 impl Scene {
     pub(super) fn new(job: &Job, verdicts: &[Verdict]) -> Self {
+        let last_moves = job.game.history().fold([None; 2], |[last, _], step| [Some(step), last]);
+        let earlier = job.game.repeatable_keys();
         let choice = |verdict: &Verdict| Choice {
             mv: verdict.mv(),
             impressions: verdict.impressions,
-            repeats: job
-                .game
-                .repeatable_keys()
-                .contains(&job.root.play_unchecked(verdict.mv()).key()),
+            repeats: earlier.contains(&job.root.play_unchecked(verdict.mv()).key()),
         };
-        Self {
-            position: job.root,
-            last_moves: job.last_moves,
-            choices: verdicts.iter().map(choice).collect(),
-        }
+        Self { position: job.root, last_moves, choices: verdicts.iter().map(choice).collect() }
     }
 
     /// The winning chances that a choice gives away, from 0 to 1.
@@ -59,7 +51,7 @@ impl Choice {
     }
 }
 
-/// The result that a person can expect, from 0 to 1.
+/// The model was fitted at three centipawns to eight of the search's units, whatever the material.
 pub(super) fn winning_chance(value: Value) -> f32 {
-    1.0 / (1.0 + (-value.0 as f32 / VALUE_PER_LOGIT).exp())
+    Score::Centipawns(value.0 * 3 / 8).winning_chance()
 }

@@ -3,10 +3,9 @@
 #[cfg(feature = "syzygy")]
 mod syzygy;
 
-#[cfg(feature = "syzygy")]
-pub use syzygy::{TablebaseError, Tablebases};
+pub use syzygy::*;
 
-use crate::value::Value;
+use crate::base::Value;
 
 /// What the tables say of a move at the root.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,25 +18,24 @@ pub struct Ranking {
 
 /// Without the `syzygy` feature there are never any tables.
 #[cfg(not(feature = "syzygy"))]
-#[derive(Clone, Default)]
-pub struct Tablebases {}
+mod syzygy {
+    use crate::tablebases::Ranking;
+    use cinto_movegen::{Game, Move, Position};
 
-#[cfg(not(feature = "syzygy"))]
-impl Tablebases {
-    pub fn max_men(&self) -> usize {
-        0
-    }
+    #[derive(Clone, Default)]
+    pub struct Tablebases {}
 
-    pub fn probe(&self, _: &cinto_movegen::Position, _: bool) -> Option<std::cmp::Ordering> {
-        None
-    }
+    impl Tablebases {
+        pub fn max_men(&self) -> usize {
+            0
+        }
 
-    pub fn rank_moves(
-        &self,
-        _: &cinto_movegen::Game,
-        _: &[cinto_movegen::Move],
-        _: bool,
-    ) -> Option<Vec<Ranking>> {
-        None
+        pub fn probe(&self, _: &Position, _: bool) -> Option<std::cmp::Ordering> {
+            None
+        }
+
+        pub fn rank_moves(&self, _: &Game, _: &[Move], _: bool) -> Option<Vec<Ranking>> {
+            None
+        }
     }
 }

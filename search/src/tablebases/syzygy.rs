@@ -12,7 +12,8 @@ use shakmaty::{Board, ByColor, ByRole, CastlingMode, Chess, PositionError, Setup
 use shakmaty_syzygy::{Dtz, Syzygy, Tablebase, Wdl};
 
 use super::Ranking;
-use crate::value::Value;
+use crate::base::Value;
+use crate::system::open_regular;
 
 /// While the fifty-move clock is reset before it shows this, one win or loss is as good as another,
 /// and the search may choose. Past it, the quickest win or the slowest loss is played.
@@ -140,7 +141,8 @@ fn add(tables: &mut Tablebase<Chess>, path: &Path) -> io::Result<bool> {
         return Ok(false);
     };
     let mut magic = [0; 4];
-    if !path.is_file() || File::open(path)?.read(&mut magic)? < 4 || magic != kind.magic {
+    if open_regular(path, File::options().read(true))?.read(&mut magic)? < 4 || magic != kind.magic
+    {
         return Err(io::Error::other("not a Syzygy table"));
     }
     tables.add_file(path).map(|()| true)

@@ -2,9 +2,9 @@
 
 use cinto_movegen::{Move, Position};
 
-use super::searcher::Searcher;
-use crate::nnue::Kernels;
-use crate::value::{MAX_PLY, Ply, Value, Window};
+use super::Searcher;
+use crate::base::{MAX_PLY, Ply, Value, Window};
+use crate::eval::Kernels;
 
 impl<C: Kernels> Searcher<'_, C> {
     /// The node's value if no search is needed. Otherwise narrows the window to what is possible.
@@ -21,7 +21,7 @@ impl<C: Kernels> Searcher<'_, C> {
         if !PV && window.beta <= Value::DRAW && self.can_repeat(position, ply) {
             return Some(Value::DRAW);
         }
-        // Nothing here can be better than mating at once, or worse than being mated.
+        // Mate distance pruning: nothing here is better than mating at once, or worse than mated.
         window.alpha = window.alpha.max(-Value::mate_at(ply));
         window.beta = window.beta.min(Value::mate_at(ply + 1));
         (window.alpha >= window.beta).then_some(window.alpha)
@@ -34,7 +34,7 @@ impl<C: Kernels> Searcher<'_, C> {
             || self.is_repetition(position, ply)
     }
 
-    /// Whether one move leads back to a position inside the tree, so that a draw is in hand.
+    /// Upcoming repetition: whether one move leads back into the tree, so that a draw is in hand.
     #[inline(always)]
     fn can_repeat(&self, position: &Position, ply: Ply) -> bool {
         let mut distance = 3;

@@ -2,14 +2,11 @@
 
 use cinto_movegen::Position;
 
-use super::node::{Assessment, Node};
-use super::searcher::Searcher;
-use crate::bare_king;
-use crate::correction::Likeness;
-use crate::nnue::Kernels;
-use crate::params::fade_plies;
-use crate::table::Entry;
-use crate::value::{Ply, Value};
+use super::{Assessment, Node, Searcher};
+use crate::base::params::fade_plies;
+use crate::base::{Ply, Value};
+use crate::eval::{Kernels, Likeness, bare_king};
+use crate::tt::Entry;
 
 impl<C: Kernels> Searcher<'_, C> {
     /// `None` in check.
@@ -46,7 +43,7 @@ impl<C: Kernels> Searcher<'_, C> {
     #[inline(always)]
     pub(super) fn remember_evaluation(&self, node: &Node) {
         if let (None, Some(assessment)) = (node.entry, node.assessment) {
-            self.table.store(node.position.key(), node.ply, Entry::unsearched(assessment.raw));
+            self.tt.store(node.position.key(), node.ply, Entry::unsearched(assessment.raw));
         }
     }
 

@@ -1,33 +1,32 @@
 //! Singular extensions: a move that is much better than all the others deserves more depth.
 
-use super::node::{Assessment, Expect, Node};
-use super::pruning::is_rout;
-use super::searcher::{Aborted, Searcher};
-use crate::nnue::Kernels;
-use crate::params::*;
-use crate::table::Entry;
-use crate::value::{Bound, Depth, Value, Window};
+use super::pruning::is_known_win;
+use super::{Aborted, Assessment, Expect, Node, Searcher};
+use crate::base::params::*;
+use crate::base::{Bound, Depth, Value, Window};
+use crate::eval::Kernels;
+use crate::tt::Entry;
 
 pub enum Singularity {
-    /// Search the table move this much deeper, or less deep if negative.
+    /// Search the TT move this much deeper, or less deep if negative.
     Extend(Depth),
-    /// Another move reaches beta too, and surely one of the two will hold.
+    /// Multi-cut: another move reaches beta too, and surely one of the two will hold.
     Cutoff(Value),
 }
 
 impl<C: Kernels> Searcher<'_, C> {
-    /// Tests whether any other move comes near the table move's value, at half the depth.
+    /// Tests whether any other move comes near the TT move's value, at half the depth.
     #[inline(always)]
-    pub(super) fn test_table_move<const PV: bool>(
+    pub(super) fn singular_search<const PV: bool>(
         &mut self,
         node: &Node,
     ) -> Result<Singularity, Aborted> {
-        let (Some(entry), Some(mv)) = (node.entry, node.table_move()) else {
+        let (Some(entry), Some(mv)) = (node.entry, node.tt_move()) else {
             return Ok(Singularity::Extend(0));
         };
-        // Without a limit, extensions could keep a line going for ever. In a rout nearly every move
+        // Without a limit, extensions could keep a line going for ever. In a known win nearly every move
         // of the hunted king is forced, and they would leave no time to find the plan that mates it.
-        if node.ply as Depth >= 2 * self.root_depth || is_rout(node.window.beta) {
+        if node.ply as Depth >= 2 * self.root_depth || is_known_win(node.window.beta) {
             return Ok(Singularity::Extend(0));
         }
         let is_worth_testing = node.depth >= singular_depth() + i32::from(node.was_pv)
@@ -55,7 +54,7 @@ impl<C: Kernels> Searcher<'_, C> {
         } else if rival >= node.window.beta && !rival.is_decisive() && !PV {
             Singularity::Cutoff(rival)
         } else if entry.value >= node.window.beta || node.expect == Expect::Cut {
-            // The table move has rivals, so spend the time on them.
+            // Negative extension: the TT move has rivals, so spend the time on them.
             Singularity::Extend(-singular_demotion())
         } else {
             Singularity::Extend(0)

@@ -3,13 +3,12 @@
 use arrayvec::ArrayVec;
 use cinto_movegen::{Move, Position};
 
-use super::node::{Assessment, Best, Candidate, Expect, Node};
-use super::searcher::Searcher;
-use crate::history::Context;
-use crate::nnue::Kernels;
-use crate::params::*;
-use crate::table::Entry;
-use crate::value::{Bound, Depth, Ply};
+use super::{Assessment, Best, Candidate, Expect, Node, Searcher};
+use crate::base::params::*;
+use crate::base::{Bound, Depth, Ply};
+use crate::eval::Kernels;
+use crate::ordering::Context;
+use crate::tt::Entry;
 
 /// The first moves of a node that were searched and did not cut off.
 #[derive(Default)]
@@ -70,7 +69,7 @@ impl<C: Kernels> Searcher<'_, C> {
 
     /// A cutoff from the table is evidence for its move, as a cutoff from a search is.
     #[inline(always)]
-    pub(super) fn learn_from_table(
+    pub(super) fn learn_from_tt(
         &mut self,
         position: &Position,
         entry: Option<Entry>,
@@ -82,7 +81,7 @@ impl<C: Kernels> Searcher<'_, C> {
             && !position.is_noisy(mv)
         {
             let key = self.context(position, ply).key(position, mv);
-            self.histories.reward_quiet(key, bonus(depth) * table_bonus_percent() / 100);
+            self.histories.reward_quiet(key, bonus(depth) * tt_bonus_percent() / 100);
         }
     }
 

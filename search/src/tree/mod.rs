@@ -1,20 +1,18 @@
 //! The alpha-beta tree, as one thread walks it. Start reading at `search.rs`.
 
 mod draws;
-mod endgame;
 mod evaluate;
 mod extensions;
 mod learning;
 mod node;
+mod probe;
 mod pruning;
-mod quiescence;
+mod qsearch;
 mod reductions;
 mod root;
 mod search;
 mod searcher;
-mod survey;
 
 pub use draws::mate_or_stalemate;
-pub use root::{Root, RootEvent, Variation};
-pub use searcher::{Aborted, Searcher, Workspace};
-pub use survey::{Impressions, Verdict};
+use node::*;
+pub use searcher::{Aborted, Monitor, Resources, Searched, Searcher, Workspace};

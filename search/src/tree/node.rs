@@ -3,9 +3,9 @@
 use arrayvec::ArrayVec;
 use cinto_movegen::{Bitboard, Move, Position};
 
-use crate::history::{Arrival, Context, Histories, QuietKey};
-use crate::table::Entry;
-use crate::value::{Depth, MAX_PLY, Ply, Value, Window};
+use crate::base::{Arrival, Depth, MAX_PLY, Ply, Value, Window};
+use crate::ordering::{Context, Histories, QuietKey};
+use crate::tt::Entry;
 
 /// What the parent expects of a node. A wrong guess costs time, never correctness.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -60,7 +60,7 @@ impl<'p> Node<'p> {
     }
 
     #[inline(always)]
-    pub fn table_move(&self) -> Option<Move> {
+    pub fn tt_move(&self) -> Option<Move> {
         self.entry.and_then(|entry| entry.best_move)
     }
 }

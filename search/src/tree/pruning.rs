@@ -1,16 +1,14 @@
-//! Leaving out nodes and moves that are very unlikely to change the result.
+//! Forward pruning: leaving out nodes and moves that are very unlikely to change the result.
 
 use cinto_movegen::{Move, PieceKind, Position};
 
-use super::node::{Assessment, Best, Candidate, Expect, Node};
-use super::reductions::{PLY, base_reduction};
-use super::searcher::{Aborted, Searcher};
-use crate::exchange::{immediate_gain, wins_at_least};
-use crate::history::Context;
-use crate::nnue::Kernels;
-use crate::params::*;
-use crate::picker::{Picker, Threshold};
-use crate::value::{Value, Window};
+use super::reductions::{PLY, base_lmr};
+use super::{Aborted, Assessment, Best, Candidate, Expect, Node, Searcher};
+use crate::base::params::*;
+use crate::base::{Value, Window};
+use crate::eval::Kernels;
+use crate::ordering::see::{immediate_gain, wins_at_least};
+use crate::ordering::{Context, Picker, Threshold};
 
 pub enum Skip {
     ThisMove,
@@ -24,31 +22,27 @@ impl<C: Kernels> Searcher<'_, C> {
     /// A value for a null-window node, if one can be guessed without trying all its moves.
     #[inline(always)]
     pub(super) fn prune_node(&mut self, node: &Node) -> Result<Option<Value>, Aborted> {
-        let Some(assessment) = node.assessment.filter(|_| !is_rout(node.window.beta)) else {
+        let Some(assessment) = node.assessment.filter(|_| !is_known_win(node.window.beta)) else {
             return Ok(None);
         };
-        if node.ply < self.wary_until {
-            return self.probable_cutoff(node, assessment);
+        if node.ply < self.unpruned_plies {
+            return self.probcut(node, assessment);
         }
         if let Some(value) = reverse_futility(node, assessment) {
             return Ok(Some(value));
         }
-        if is_hopeless(node, assessment) {
-            return self.quiesce::<false>(node.position, node.window, node.ply).map(Some);
+        if razoring(node, assessment) {
+            return self.qsearch::<false>(node.position, node.window, node.ply).map(Some);
         }
         if let Some(value) = self.null_move(node, assessment)? {
             return Ok(Some(value));
         }
-        self.probable_cutoff(node, assessment)
+        self.probcut(node, assessment)
     }
 
     /// ProbCut: a capture that is far above beta in a shallow search will reach it in a deep one.
     #[inline(always)]
-    fn probable_cutoff(
-        &mut self,
-        node: &Node,
-        assessment: Assessment,
-    ) -> Result<Option<Value>, Aborted> {
+    fn probcut(&mut self, node: &Node, assessment: Assessment) -> Result<Option<Value>, Aborted> {
         let Node { position, ply, .. } = *node;
         let margin = probcut_margin() - probcut_improving() * i32::from(node.improving);
         let bar = node.window.beta + margin;
@@ -56,14 +50,14 @@ impl<C: Kernels> Searcher<'_, C> {
             return Ok(None);
         }
         let (window, depth) = (Window::reaching(bar), (node.depth - probcut_reduction()).max(0));
-        let needed = (bar - assessment.evaluation) * 100 / quiescence_value_percent();
-        let mut picker = Picker::new(node.table_move(), Threshold::Fixed(needed));
+        let needed = (bar - assessment.evaluation) * 100 / qsearch_value_percent();
+        let mut picker = Picker::new(node.tt_move(), Threshold::Fixed(needed));
         while let Some(mv) = picker.next(position, self.histories, None)
             && !picker.is_at_losing_moves()
         {
             let child = &mut { *position };
             self.descend(child, ply, mv);
-            let mut value = -self.quiesce::<false>(child, -window, ply + 1)?;
+            let mut value = -self.qsearch::<false>(child, -window, ply + 1)?;
             if value >= bar && depth > 0 {
                 value = -self.search::<false>(
                     child,
@@ -85,7 +79,7 @@ impl<C: Kernels> Searcher<'_, C> {
         Ok(None)
     }
 
-    /// If we reach beta even after passing, some move will too, unless this is zugzwang.
+    /// Null move pruning: if we reach beta even after passing, some move will too, save in zugzwang.
     #[inline(always)]
     fn null_move(&mut self, node: &Node, assessment: Assessment) -> Result<Option<Value>, Aborted> {
         let Node { position, window, depth, ply, .. } = *node;
@@ -103,7 +97,7 @@ impl<C: Kernels> Searcher<'_, C> {
         let reduction = (null_move_reduction() + null_move_reduction_per_ply() * depth) / PLY
             + (surplus / null_move_surplus_per_ply()).min(null_move_surplus_plies());
         let depth_left = depth - reduction;
-        self.table.prefetch(passed.key());
+        self.tt.prefetch(passed.key());
         (self.frames[ply].played, self.frames[ply].played_quiet) = (None, None);
         self.frames[ply + 1].reversible_plies = 0;
         let reply = self.search::<false>(&passed, -window, depth_left, ply + 1, Expect::All)?;
@@ -139,47 +133,47 @@ impl<C: Kernels> Searcher<'_, C> {
             return None;
         }
         let Candidate { mv, number, history, .. } = candidate;
-        // Unless it checks, a move gains only so much in the few plies that it would be given.
+        // Futility pruning: unless it checks, a move gains only so much in a few plies.
         let is_futile = |gain: i32| {
             node.assessment.is_some_and(|assessment| assessment.evaluation + gain <= alpha)
-                && !is_rout(alpha)
+                && !is_known_win(alpha)
                 && !context.threats.gives_check(node.position.moved(mv).kind(), mv)
         };
 
         if candidate.is_noisy() {
-            let taken = immediate_gain(node.position, mv) * quiescence_value_percent() / 100;
+            let taken = immediate_gain(node.position, mv) * qsearch_value_percent() / 100;
             let margin = noisy_futility_base() + noisy_futility_margin() * node.depth;
             if node.depth <= noisy_futility_depth() && is_futile(taken + margin) {
                 return Some(Skip::ThisMove);
             }
-            let stake = noisy_exchange_margin() * node.depth + history / noisy_history_divisor();
+            let stake = noisy_see_margin() * node.depth + history / noisy_history_divisor();
             return unless_affordable(node.position, mv, stake.max(0));
         }
 
-        // With good ordering, a quiet move this late is hardly ever best.
-        if number > (late_move_base() + node.depth * node.depth) >> u8::from(!node.improving) {
+        // Late move pruning (LMP): with good ordering, a quiet move this late is hardly ever best.
+        if number > (lmp_base() + node.depth * node.depth) >> u8::from(!node.improving) {
             return Some(Skip::QuietMoves);
         }
-        // Nor is one that has nearly always failed.
+        // History pruning: nor is one that has nearly always failed.
         if history < -history_pruning_margin() * node.depth {
             return Some(Skip::ThisMove);
         }
-        let reduction = base_reduction(node.depth, number) - history * pruning_history() / PLY;
+        let reduction = base_lmr(node.depth, number) - history * pruning_history() / PLY;
         let depth = (node.depth - reduction / PLY).max(0);
         if depth <= futility_depth() && is_futile(futility_base() + futility_margin() * depth) {
             return Some(Skip::CalmMoves);
         }
-        unless_affordable(node.position, mv, quiet_exchange_margin() * depth * depth)
+        unless_affordable(node.position, mv, quiet_see_margin() * depth * depth)
     }
 }
 
-/// There is not the depth to show that giving up more material than `stake` pays.
+/// SEE pruning: there is not the depth to show that giving up more material than `stake` pays.
 #[inline(always)]
 fn unless_affordable(position: &Position, mv: Move, stake: i32) -> Option<Skip> {
     (!wins_at_least(position, mv, -stake)).then_some(Skip::ThisMove)
 }
 
-/// So far above beta, the opponent will not recover in the few plies that are left.
+/// Reverse futility pruning: so far above beta, the opponent will not recover in a few plies.
 #[inline(always)]
 fn reverse_futility(node: &Node, assessment: Assessment) -> Option<Value> {
     let margin = reverse_futility_margin() * node.depth
@@ -193,15 +187,15 @@ fn reverse_futility(node: &Node, assessment: Assessment) -> Option<Value> {
 
 /// Razoring: so far below alpha, only a capture could help.
 #[inline(always)]
-fn is_hopeless(node: &Node, assessment: Assessment) -> bool {
+fn razoring(node: &Node, assessment: Assessment) -> bool {
     let margin = razoring_base() + razoring_margin() * node.depth * node.depth;
     assessment.estimate + margin < node.window.alpha
 }
 
 /// With the game decided, the search is after mates, about which an evaluation says nothing.
 #[inline(always)]
-pub fn is_rout(value: Value) -> bool {
-    value.0.abs() >= rout_value()
+pub fn is_known_win(value: Value) -> bool {
+    value.0.abs() >= known_win_value()
 }
 
 /// With only king and pawns, zugzwang is common and every move may matter.

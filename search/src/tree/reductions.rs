@@ -1,12 +1,11 @@
-//! Reductions: giving less depth to nodes and moves that are less likely to matter.
+//! Late move reductions (LMR) and their kin: less depth for what is less likely to matter.
 
 use cinto_movegen::Position;
 
-use super::node::{Candidate, Expect, Node};
-use super::searcher::Searcher;
-use crate::nnue::Kernels;
-use crate::params::*;
-use crate::value::Depth;
+use super::{Candidate, Expect, Node, Searcher};
+use crate::base::Depth;
+use crate::base::params::*;
+use crate::eval::Kernels;
 
 /// Reductions are summed in these fractions of a ply.
 pub const PLY: i32 = 1024;
@@ -25,9 +24,9 @@ static LOGARITHMS: [i32; 256] = {
 
 /// The reduction before anything is known about the move.
 #[inline(always)]
-pub fn base_reduction(depth: Depth, number: i32) -> i32 {
+pub fn base_lmr(depth: Depth, number: i32) -> i32 {
     let log = |n: i32| LOGARITHMS[n.clamp(0, 255) as usize];
-    reduction_base() + log(depth) * log(number) / 256 * reduction_scale() / 256
+    lmr_base() + log(depth) * log(number) / 256 * lmr_scale() / 256
 }
 
 /// Plies to add when a reduced move turns out to lead the best so far by this much.
@@ -41,11 +40,12 @@ impl<C: Kernels> Searcher<'_, C> {
     /// Plies to add to a node's depth before anything is searched.
     #[inline(always)]
     pub(super) fn depth_adjustment<const PV: bool>(&self, node: &Node) -> Depth {
-        // Without a table move the order is poor. A cheaper search now finds one for next time.
-        let is_unprepared = (PV || node.expect == Expect::Cut)
-            && node.depth >= unprepared_depth()
-            && node.table_move().is_none();
-        self.hindsight(node) - Depth::from(is_unprepared)
+        // Internal iterative reduction (IIR): without a TT move the order is poor, and a cheaper
+        // search now finds one for next time.
+        let iir = (PV || node.expect == Expect::Cut)
+            && node.depth >= iir_depth()
+            && node.tt_move().is_none();
+        self.hindsight(node) - Depth::from(iir)
     }
 
     /// The evaluation shows, a ply late, whether the parent was right to reduce its move.
@@ -59,7 +59,7 @@ impl<C: Kernels> Searcher<'_, C> {
         Depth::from(was_good) - Depth::from(was_bad)
     }
 
-    /// The depth at which to try a move first, instead of `depth`.
+    /// LMR: the depth at which to try a move first, instead of `depth`.
     #[inline(always)]
     pub(super) fn reduced_depth<const PV: bool>(
         &self,
@@ -71,7 +71,7 @@ impl<C: Kernels> Searcher<'_, C> {
         if depth < 2 || candidate.number <= 1 + i32::from(node.ply == 0) {
             return depth;
         }
-        let reduction = base_reduction(node.depth, candidate.number)
+        let reduction = base_lmr(node.depth, candidate.number)
             + self.node_reduction::<PV>(node)
             + move_reduction(node, candidate, child);
         (depth - reduction / PLY).clamp(1, depth)
@@ -84,32 +84,32 @@ impl<C: Kernels> Searcher<'_, C> {
         let was_deep = former_pv.is_some_and(|entry| entry.depth >= node.depth);
         let has_failed = former_pv.is_some_and(|entry| entry.value <= node.window.alpha);
         let uncertainty = node.assessment.map_or(0, |assessment| assessment.uncertainty);
-        reduction_offset()
+        lmr_offset()
             // Lines that may be played deserve a closer look, and so do those that are misjudged.
-            - when(PV, reduction_pv())
-            - when(node.was_pv, reduction_was_pv())
-            - uncertainty * reduction_uncertainty()
+            - when(PV, lmr_pv())
+            - when(node.was_pv, lmr_was_pv())
+            - uncertainty * lmr_uncertainty()
             // An earlier search says whether such a line still matters.
-            - when(was_deep, reduction_deep_entry())
-            + when(has_failed, reduction_failed_entry())
+            - when(was_deep, lmr_deep_entry())
+            + when(has_failed, lmr_failed_entry())
             // If the first move did not cut off as expected, the others will hardly do so.
-            + when(node.expect == Expect::Cut, reduction_expect_cut())
+            + when(node.expect == Expect::Cut, lmr_expect_cut())
             // Nor if things are getting worse, or the moves so far were easily refuted.
-            + when(!node.improving, reduction_not_improving())
-            + when(self.frames[node.ply + 1].cutoffs > 2, reduction_refuted())
+            + when(!node.improving, lmr_not_improving())
+            + when(self.frames[node.ply + 1].cutoffs > 2, lmr_refuted())
     }
 }
 
 /// What the move itself adds to that.
 #[inline(always)]
 fn move_reduction(node: &Node, candidate: Candidate, child: &Position) -> i32 {
-    let best_is_noisy = node.table_move().is_some_and(|mv| node.position.is_noisy(mv));
+    let best_is_noisy = node.tt_move().is_some_and(|mv| node.position.is_noisy(mv));
     // Where a capture is known to be best, a quiet move is seldom better.
-    when(best_is_noisy && !candidate.is_noisy(), reduction_after_capture())
+    when(best_is_noisy && !candidate.is_noisy(), lmr_after_capture())
         // Forcing moves, and those that have often been good, get more depth.
-        - when(candidate.is_noisy(), reduction_noisy())
-        - when(child.in_check(), reduction_check())
-        - candidate.history * reduction_history() / PLY
+        - when(candidate.is_noisy(), lmr_noisy())
+        - when(child.in_check(), lmr_check())
+        - candidate.history * lmr_history() / PLY
 }
 
 #[inline(always)]

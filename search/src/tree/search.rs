@@ -1,4 +1,4 @@
-//! Principal variation search.
+//! Principal variation search (PVS), in negamax form.
 //!
 //! `PV` is true on the line that is expected to be played, where the window is open and the value
 //! must be exact. Everywhere else a null window only asks whether some value is reached.
@@ -6,17 +6,16 @@
 use cinto_movegen::{Move, Position, enter};
 
 use super::draws::mate_or_stalemate;
-use super::endgame::Known;
 use super::extensions::Singularity;
 use super::learning::Tried;
-use super::node::{Best, Candidate, Expect, Node};
+use super::probe::Known;
 use super::pruning::Skip;
 use super::reductions::second_look;
-use super::searcher::{Aborted, Searched, Searcher};
-use crate::nnue::Kernels;
-use crate::picker::{Picker, Threshold};
-use crate::table::Entry;
-use crate::value::{Depth, Ply, Value, Window};
+use super::{Aborted, Best, Candidate, Expect, Node, Searched, Searcher};
+use crate::base::{Depth, Ply, Value, Window};
+use crate::eval::Kernels;
+use crate::ordering::{Picker, Threshold};
+use crate::tt::Entry;
 
 /// Entries do not record the fifty-move clock, so they are not trusted this near to the draw.
 const TRUSTED_CLOCK: u32 = 90;
@@ -33,7 +32,7 @@ impl<C: Kernels> Searcher<'_, C> {
         expect: Expect,
     ) -> Searched {
         if depth <= 0 {
-            return self.quiesce::<PV>(position, window, ply);
+            return self.qsearch::<PV>(position, window, ply);
         }
         enter!(self.cpu, self.search_node::<PV>(position, window, depth, ply, expect))
     }
@@ -52,10 +51,10 @@ impl<C: Kernels> Searcher<'_, C> {
             return Ok(value);
         }
 
-        let entry = self.table.probe(position.key(), ply);
-        if !PV && let Some(value) = table_cutoff(position, entry, window, depth) {
+        let entry = self.tt.probe(position.key(), ply);
+        if !PV && let Some(value) = tt_cutoff(position, entry, window, depth) {
             if value >= window.beta {
-                self.learn_from_table(position, entry, depth, ply);
+                self.learn_from_tt(position, entry, depth, ply);
             }
             return Ok(value);
         }
@@ -78,19 +77,19 @@ impl<C: Kernels> Searcher<'_, C> {
         if !PV && let Some(value) = self.prune_node(&node)? {
             return Ok(value);
         }
-        let extension = match self.test_table_move::<PV>(&node)? {
+        let extension = match self.singular_search::<PV>(&node)? {
             Singularity::Extend(plies) => plies,
             Singularity::Cutoff(value) => return Ok(value),
         };
 
         let mut best = self.search_moves::<PV>(&node, extension)?;
-        best.value = temper(best.value, &node).clamp(possible.alpha, possible.beta);
+        best.value = fail_firm(best.value, &node).clamp(possible.alpha, possible.beta);
         self.learn_from_result(&node, best);
         self.remember(&node, best);
         Ok(best.value)
     }
 
-    /// `extension` is added to the depth of the table move.
+    /// `extension` is added to the depth of the TT move.
     #[inline(always)]
     pub(super) fn search_moves<const PV: bool>(
         &mut self,
@@ -108,7 +107,7 @@ impl<C: Kernels> Searcher<'_, C> {
     ) -> Result<Best, Aborted> {
         let Node { position, mut window, ply, .. } = *node;
         let context = self.context(position, ply);
-        let mut picker = Picker::new(node.table_move(), Threshold::ByHistory);
+        let mut picker = Picker::new(node.tt_move(), Threshold::ByHistory);
         let mut quiets = Some(&context);
         let mut best = Best { value: -Value::INFINITE, mv: None };
         let mut tried = Tried::default();
@@ -130,7 +129,7 @@ impl<C: Kernels> Searcher<'_, C> {
                 continue;
             }
 
-            // The table move comes first, and so takes the extension.
+            // The TT move comes first, and so takes the extension.
             let depth = node.depth - 1 + std::mem::take(&mut extension);
             let value = self.search_move::<PV>(node, candidate, window, depth, best.value)?;
             if self.record::<PV>(&mut best, &mut window, ply, mv, value) {
@@ -214,13 +213,13 @@ impl<C: Kernels> Searcher<'_, C> {
             evaluation: node.assessment.map(|assessment| assessment.raw),
             was_pv: node.was_pv,
         };
-        self.table.store(node.position.key(), node.ply, entry);
+        self.tt.store(node.position.key(), node.ply, entry);
     }
 }
 
-/// The shallower the search, the more of a margin over beta is luck.
+/// Between fail-soft and fail-hard: the shallower the search, the more of a margin over beta is luck.
 #[inline(always)]
-fn temper(value: Value, node: &Node) -> Value {
+fn fail_firm(value: Value, node: &Node) -> Value {
     let beta = node.window.beta;
     if value < beta || value.is_decisive() || beta.is_decisive() {
         return value;
@@ -228,9 +227,9 @@ fn temper(value: Value, node: &Node) -> Value {
     value - (value - beta) / (node.depth.max(1) + 1)
 }
 
-/// The stored value, if it is from a search as deep as this one and answers the same question.
+/// TT cutoff: the stored value, if it is from a search as deep as this one and answers the same question.
 #[inline(always)]
-pub fn table_cutoff(
+pub fn tt_cutoff(
     position: &Position,
     entry: Option<Entry>,
     window: Window,

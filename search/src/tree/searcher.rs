@@ -1,16 +1,17 @@
 //! One thread's state during a search, and how it steps from a node to a child and back.
 
+use std::sync::Arc;
+
 use bytemuck::Zeroable;
 use cinto_movegen::{Move, Position};
 
-use super::node::Frame;
-use crate::correction::Corrections;
-use crate::history::{Arrival, Context, Histories, SEQUEL_DISTANCES};
-use crate::job::Job;
-use crate::memory::{OutOfMemory, Pages};
-use crate::nnue::{Evaluator, Kernels, Network};
-use crate::table::Table;
-use crate::value::{Depth, MAX_PLY, Ply, Value};
+use super::Frame;
+use crate::base::{Arrival, Depth, MAX_PLY, Ply, Settings, Value};
+use crate::eval::{Corrections, Evaluator, Kernels, Network};
+use crate::ordering::{CONTINUATION_PLIES, Context, Histories};
+use crate::system::{OutOfMemory, Pages};
+use crate::tablebases::Tablebases;
+use crate::tt::TranspositionTable;
 
 /// The clock and the stop flag are read once in this many nodes.
 const POLL_INTERVAL: u64 = 512;
@@ -21,6 +22,25 @@ const GRACE_NODES: u64 = 2048;
 pub struct Aborted;
 
 pub type Searched = Result<Value, Aborted>;
+
+/// Whoever decides when the search is over.
+pub trait Monitor {
+    /// Adds nodes and tablebase hits to the totals over all threads.
+    fn count(&self, nodes: u64, tablebase_hits: u64);
+    /// How many nodes may still be visited, over all threads. Zero once the search is over.
+    fn nodes_left(&self) -> u64;
+}
+
+/// What is kept between searches, and lent to all the threads of each.
+#[derive(Clone)]
+pub struct Resources {
+    pub tt: Arc<TranspositionTable>,
+    /// Of one MiB, for a search that must not depend on the size or content of the other.
+    pub scratch_tt: Arc<TranspositionTable>,
+    pub network: Network,
+    pub tablebases: Tablebases,
+    pub settings: Settings,
+}
 
 #[derive(Zeroable)]
 struct Experience {
@@ -47,49 +67,65 @@ impl Workspace {
 
 pub struct Searcher<'a, C> {
     pub(super) cpu: C,
-    pub(super) job: &'a Job,
-    pub(super) table: &'a Table,
+    pub(super) root: &'a Position,
+    pub(super) resources: &'a Resources,
+    monitor: &'a dyn Monitor,
+    /// The tablebases are probed with this many men or fewer.
+    pub probe_men: usize,
+    pub(super) tablebase_hits: u64,
+    pub(super) tt: &'a TranspositionTable,
     pub(super) histories: &'a mut Histories,
     pub(super) corrections: &'a mut Corrections,
     pub(super) evaluator: &'a mut Evaluator,
     pub(super) frames: Vec<Frame>,
     /// The keys of the positions before the current one, from the game and then from the line.
     pub(super) earlier_keys: Vec<u64>,
-    pub(super) root_depth: Depth,
+    pub root_depth: Depth,
     /// Before this ply, no node is given up for its evaluation. That is how a sacrifice is found:
     /// the side that has taken it stands far above beta, and would otherwise look no further.
-    pub(super) wary_until: Ply,
-    pub(super) selective_depth: Ply,
+    pub unpruned_plies: Ply,
+    pub selective_depth: Ply,
     /// No null move is tried before this ply, while one is being verified.
     pub(super) null_move_from: Ply,
-    pub(super) nodes: u64,
-    /// How many of `nodes` the job has been told of.
+    pub nodes: u64,
+    /// How many of `nodes` the monitor has been told of.
     published_nodes: u64,
     pub(super) next_poll: u64,
 }
 
 impl<'a, C: Kernels> Searcher<'a, C> {
-    pub fn new(cpu: C, job: &'a Job, workspace: &'a mut Workspace) -> Self {
+    /// `earlier_keys` are those of the game's positions that could recur.
+    pub fn new(
+        cpu: C,
+        root: &'a Position,
+        earlier_keys: Vec<u64>,
+        resources: &'a Resources,
+        monitor: &'a dyn Monitor,
+        workspace: &'a mut Workspace,
+    ) -> Self {
         let Workspace { experience, evaluator } = workspace;
         let Experience { histories, corrections } = &mut experience[0];
-        if !evaluator.network().is(&job.equipment.network) {
-            *evaluator = Evaluator::new(job.equipment.network.clone());
+        if !evaluator.network().is(&resources.network) {
+            *evaluator = Evaluator::new(resources.network.clone());
         }
         evaluator.reset();
-        let earlier_keys = job.game.repeatable_keys().to_vec();
         let mut frames = vec![Frame::default(); MAX_PLY + 2];
         frames[0].reversible_plies = earlier_keys.len();
         Self {
             cpu,
-            job,
-            table: &job.equipment.table,
+            root,
+            resources,
+            monitor,
+            probe_men: 0,
+            tablebase_hits: 0,
+            tt: &resources.tt,
             histories,
             corrections,
             evaluator,
             frames,
             earlier_keys,
             root_depth: 0,
-            wary_until: 0,
+            unpruned_plies: 0,
             selective_depth: 0,
             null_move_from: 0,
             nodes: 0,
@@ -98,20 +134,16 @@ impl<'a, C: Kernels> Searcher<'a, C> {
         }
     }
 
-    /// Adds this thread's latest nodes to the job's total.
     pub fn publish_nodes(&mut self) {
-        self.job.nodes.add(self.nodes - self.published_nodes);
+        self.monitor
+            .count(self.nodes - self.published_nodes, std::mem::take(&mut self.tablebase_hits));
         self.published_nodes = self.nodes;
     }
 
     #[cold]
     pub fn poll(&mut self) -> Result<(), Aborted> {
         self.publish_nodes();
-        if self.job.equipment.is_crowded {
-            // Otherwise the thread that would pass on `stop` waits behind whole time slices.
-            std::thread::yield_now();
-        }
-        let left = self.job.nodes_left();
+        let left = self.monitor.nodes_left();
         self.next_poll = self.nodes + left.min(POLL_INTERVAL);
         if left == 0 { Err(Aborted) } else { Ok(()) }
     }
@@ -138,7 +170,7 @@ impl<'a, C: Kernels> Searcher<'a, C> {
         self.frames[ply].played_quiet = None;
 
         position.advance(mv);
-        self.table.prefetch(position.key());
+        self.tt.prefetch(position.key());
         self.frames[ply + 1].reversible_plies =
             if position.halfmove_clock() == 0 { 0 } else { self.frames[ply].reversible_plies + 1 };
     }
@@ -163,7 +195,7 @@ impl<'a, C: Kernels> Searcher<'a, C> {
     #[inline(always)]
     pub(super) fn context(&self, position: &Position, ply: Ply) -> Context {
         let earlier =
-            SEQUEL_DISTANCES.map(|distance| self.frames[ply.checked_sub(distance)?].played);
+            CONTINUATION_PLIES.map(|distance| self.frames[ply.checked_sub(distance)?].played);
         Context::new(position, earlier)
     }
 }

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::model::Model;
-use crate::files::write_whole;
+use cinto::common::write_whole;
 
 const FORMAT_VERSION: u32 = 2;
 

@@ -17,11 +17,11 @@ use anyhow::{Context, Result};
 use cinto_search::nnue::Parts;
 use serde_json::{Value, json};
 
-use crate::files::write_whole;
 use crate::optimiser::Schedule;
 use crate::progress::Progress;
 pub use batch::Batch;
 use checkpoint::Header;
+use cinto::common::write_whole;
 use model::Model;
 pub use settings::Settings;
 

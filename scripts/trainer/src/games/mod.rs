@@ -5,6 +5,6 @@ mod openings;
 mod player;
 mod policy;
 
-pub use openings::{Openings, Sources, read_book};
+pub use openings::{Openings, Sources};
 pub use player::{Player, fit_policy};
 pub use policy::{Policy, is_quiet};

@@ -1,8 +1,9 @@
 //! Where the games start. The mix is wide, so that the network knows what people bring to it.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
+use cinto::common::read_book;
 use cinto_movegen::{Game, PieceKind, Position, Variant};
 use rand::prelude::*;
 
@@ -71,11 +72,6 @@ impl Openings {
             }
         }
     }
-}
-
-pub fn read_book(path: &Path) -> Result<Vec<Position>> {
-    let read = || -> Result<_> { Ok(cinto_movegen::epd::book(&std::fs::read(path)?)?) };
-    read().with_context(|| format!("cannot read {}", path.display()))
 }
 
 fn shuffled_start(rng: &mut Rng) -> Position {

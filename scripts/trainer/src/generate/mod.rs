@@ -1,18 +1,20 @@
 //! The `generate` command: fills a data set with labelled positions.
 
-mod lesson;
 mod self_play;
 mod teacher;
+mod teacher_lines;
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::sync::Mutex;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::thread;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use cinto_movegen::Variant;
-use cinto_search::Engine;
+use cinto_search::{Engine, Network, Worker};
 use rand::SeedableRng;
 use serde::Serialize;
 
@@ -41,6 +43,9 @@ pub struct Arguments {
     /// Searches sent ahead to each teacher. Use 1 if it does not queue commands during a search
     #[arg(long, default_value_t = 32, value_parser = clap::value_parser!(u8).range(1..=64))]
     pipeline: u8,
+    /// How long the teacher may take for each answer
+    #[arg(long, value_name = "SECONDS", default_value_t = 60, value_parser = clap::value_parser!(u64).range(1..))]
+    timeout: u64,
     #[command(flatten)]
     settings: Settings,
 }
@@ -87,21 +92,28 @@ struct Recipe<'a> {
 /// What plays and labels one thread's games.
 enum Source {
     Teacher(Teacher),
-    SelfPlay { engine: Engine, nodes: u64 },
+    SelfPlay { worker: Worker, nodes: u64 },
 }
 
 impl Source {
     fn start(arguments: &Arguments) -> Result<Self> {
         Ok(match arguments.settings.self_play {
-            Some(nodes) => Self::SelfPlay { engine: Engine::new()?, nodes },
-            None => Self::Teacher(Teacher::start(&arguments.teacher, arguments.settings.lines)?),
+            Some(nodes) => Self::SelfPlay {
+                worker: Worker::new(Network::default(), Engine::DEFAULT_HASH)?,
+                nodes,
+            },
+            None => Self::Teacher(Teacher::start(
+                &arguments.teacher,
+                arguments.settings.lines,
+                Duration::from_secs(arguments.timeout),
+            )?),
         })
     }
 
     /// Its name, and the notation that it knows.
     fn identity(&self) -> (&str, Variant) {
         match self {
-            Self::Teacher(teacher) => (teacher.name(), teacher.variant()),
+            Self::Teacher(teacher) => (&teacher.client.name, teacher.variant),
             Self::SelfPlay { .. } => {
                 (concat!("Cinto ", env!("CARGO_PKG_VERSION")), Variant::Chess960)
             }
@@ -114,13 +126,17 @@ impl Source {
         openings: &Openings,
         policy: &Policy,
         arguments: &Arguments,
+        has_failed: &AtomicBool,
     ) -> Result<Vec<Record>> {
         let settings = &arguments.settings;
         let rng = &mut Rng::seed_from_u64(u64::from(settings.seed) << 32 | number);
         match self {
-            Self::Teacher(teacher) => lesson::teach(teacher, openings, policy, arguments, rng),
-            Self::SelfPlay { engine, nodes } => {
-                self_play::play(engine, openings, policy, settings.shard_games, *nodes, rng)
+            Self::Teacher(teacher) => {
+                teacher_lines::teach(teacher, openings, policy, arguments, has_failed, rng)
+                    .context("the teacher has failed")
+            }
+            Self::SelfPlay { worker, nodes } => {
+                self_play::play(worker, openings, policy, settings.shard_games, *nodes, rng)
             }
         }
     }
@@ -145,10 +161,15 @@ pub fn run(arguments: &Arguments) -> Result<()> {
 
     let queue = Mutex::new(missing.into_iter());
     let next_shard = || queue.lock().expect("taking a number cannot panic").next();
+    // One failure ends every thread, so that it is reported at once.
+    let has_failed = AtomicBool::new(false);
     let work = |mut source: Source| -> Result<()> {
         while let Some(shard) = next_shard() {
             let started = Instant::now();
-            let records = source.make_shard(shard, &openings, &policy, arguments)?;
+            let records = source.make_shard(shard, &openings, &policy, arguments, &has_failed)?;
+            if has_failed.load(Relaxed) {
+                break;
+            }
             dataset.write_shard(shard, &records)?;
             let rate = records.len() as f64 / started.elapsed().as_secs_f64();
             progress.advance(1);
@@ -158,8 +179,11 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         Ok(())
     };
     thread::scope(|scope| {
-        let workers: Vec<_> =
-            sources.into_iter().map(|source| scope.spawn(|| work(source))).collect();
+        let start = |source| {
+            let work = || work(source).inspect_err(|_| has_failed.store(true, Relaxed));
+            thread::Builder::new().stack_size(Worker::STACK_BYTES).spawn_scoped(scope, work)
+        };
+        let workers = sources.into_iter().map(start).collect::<Result<Vec<_>, _>>()?;
         workers.into_iter().try_for_each(|worker| worker.join().expect("a worker panicked"))
     })
 }

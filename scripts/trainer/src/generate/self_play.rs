@@ -4,7 +4,7 @@
 
 use anyhow::Result;
 use cinto_movegen::{Color, Game, Position};
-use cinto_search::{Engine, Limits, Score};
+use cinto_search::{Limits, Score, Worker};
 
 use super::Rng;
 use crate::games::{Openings, Policy};
@@ -16,7 +16,7 @@ const DECIDED: i32 = 1000;
 
 /// Plays one shard's games.
 pub fn play(
-    engine: &mut Engine,
+    worker: &mut Worker,
     openings: &Openings,
     policy: &Policy,
     games: u64,
@@ -25,25 +25,25 @@ pub fn play(
 ) -> Result<Vec<Record>> {
     let mut records = Vec::new();
     for _ in 0..games {
-        let (labels, winner) = play_game(engine, openings.draw(policy, rng), nodes)?;
+        let (labels, winner) = play_game(worker, openings.draw(policy, rng), nodes)?;
         records.extend(labels.into_iter().map(|label| label.into_record(winner)));
     }
     Ok(records)
 }
 
 fn play_game(
-    engine: &mut Engine,
+    worker: &mut Worker,
     start: Position,
     nodes: u64,
 ) -> Result<(Vec<Label>, Option<Color>)> {
-    engine.clear();
+    worker.clear();
     let mut game = Game::new(start.with_halfmove_clock(0));
     let mut labels = Vec::new();
     // For each ply, the side that is far ahead.
     let mut leaders = Vec::new();
     while game.outcome().is_none() {
         let position = *game.position();
-        let analysis = engine.search(&game, Limits::nodes(nodes));
+        let analysis = worker.search(&game, Limits::nodes(nodes));
         let Some(best) = analysis.best_move() else { break };
         let score = match analysis.lines[0].score {
             Score::Centipawns(centipawns) => centipawns,

@@ -3,13 +3,13 @@
 use anyhow::Result;
 use cinto_movegen::pgn::Record;
 use cinto_movegen::{Color, Game};
-use cinto_search::Engine;
-use cinto_search::sparring::Scene;
+use cinto_search::sparring::{self, Scene};
+use cinto_search::{Network, Worker};
 use rayon::prelude::*;
 
 use crate::progress::Progress;
 
-/// Games that a thread takes at a time, with an engine of their own.
+/// Games that a thread takes at a time, with a worker of their own.
 const PART: usize = 20;
 
 pub struct RatedGame {
@@ -42,14 +42,14 @@ pub fn observe(games: Vec<RatedGame>) -> Result<Vec<Example>> {
     let progress = Progress::new(0, games.len() as u64);
     progress.log(&format!("searching the positions of {} games", games.len()));
     let observe_part = |games: &[RatedGame]| -> Result<Vec<Example>> {
-        let (mut engine, mut examples) = (Engine::new()?, Vec::new());
+        let (mut worker, mut examples) = (Worker::new(Network::default(), 1)?, Vec::new());
         for RatedGame { game, ratings } in games {
             let mut so_far = Game::new(*game.start());
             for (position, mv) in game.history() {
                 if let Some(rating) = ratings[position.side_to_move().index()]
                     && position.count_legal_moves() > 1
                 {
-                    let scene = engine.observe(&so_far, rating);
+                    let scene = sparring::observe(&mut worker, &so_far, rating);
                     let played = scene.choices.iter().position(|choice| choice.mv == mv);
                     examples.push(Example { played: played.expect("it is legal"), scene, rating });
                 }

@@ -11,8 +11,8 @@ use anyhow::{Result, ensure};
 use cinto_search::sparring::model::Model;
 use serde::Serialize;
 
-use crate::files::{ensure_writable, write_whole};
 use crate::pgn::read_games;
+use cinto::common::{ensure_writable, write_whole};
 use examples::RatedGame;
 
 /// One game in this many is kept back for validation, beginning with the first.

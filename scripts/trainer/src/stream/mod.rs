@@ -7,6 +7,7 @@ mod seen;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use cinto::common::read_book;
 use cinto_movegen::{Position, Variant};
 use rand::prelude::*;
 use rayon::prelude::*;
@@ -15,7 +16,7 @@ use serde_json::{Value, json};
 
 use crate::Rng;
 use crate::fit::{Batch, Course, Options, Run};
-use crate::games::{Openings, Sources, fit_policy, read_book};
+use crate::games::{Openings, Sources, fit_policy};
 use crate::optimiser::Schedule;
 use crate::record::Record;
 use labels::{Judges, Labeller};

@@ -1,0 +1,24 @@
+//! A game, from the FEN and moves that a client or the command line gives.
+
+use anyhow::{Context, Result};
+use cinto_movegen::{Game, Move, MoveError, Position};
+
+use super::text::quoted;
+
+/// Without a FEN, the game begins as usual.
+pub fn read_game<'a>(fen: Option<&str>, moves: impl Iterator<Item = &'a str>) -> Result<Game> {
+    let start = fen.map(Position::from_fen).transpose().context("bad FEN")?;
+    let mut game = Game::new(start.unwrap_or_default());
+    for (number, text) in (1..).zip(moves) {
+        let mv = read_move(game.position(), text).with_context(|| {
+            format!("{}, move {number} of the list, in {}", quoted(text), game.position())
+        })?;
+        game.play(mv)?;
+    }
+    Ok(game)
+}
+
+/// A move in coordinates, or castling as `O-O`.
+pub fn read_move(position: &Position, text: &str) -> Result<Move, MoveError> {
+    if text.contains('-') { position.parse_san(text) } else { position.parse_uci(text) }
+}

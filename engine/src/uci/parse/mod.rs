@@ -1,0 +1,164 @@
+//! Turning a line into a command. `vampirc-uci` parses the protocol's own, once they are tidy.
+
+mod extensions;
+mod tidy;
+
+use vampirc_uci::{UciMessage, UciSearchControl, UciTimeControl, parse_strict};
+
+use super::command::{Command, Go, MoveText, PositionText};
+use crate::common::{is_blank, quoted, words};
+use tidy::{GO_CLAUSES, keyword, split_at_keyword};
+
+const COMMANDS: &str = "uci debug isready setoption register ucinewgame position go stop ponderhit \
+                        quit d eval bench genfens help";
+const MOVES_PER_PIECE: usize = 128;
+
+type Parsed<T> = Result<T, String>;
+
+/// `None` for a line that asks for nothing.
+pub fn parse(line: &str) -> Option<Command> {
+    let first_word = words(line).next().filter(|word| !word.starts_with('#'))?;
+    let Some((name, rest)) = split_at_keyword(line, COMMANDS) else {
+        return Some(Command::Invalid(unknown(first_word)));
+    };
+    let command = extensions::parse(name, rest).or_else(|| standard(line, name, rest))?;
+    Some(command.unwrap_or_else(|cause| refuse(line, cause)))
+}
+
+/// The command for a line that is wrong, or of which only the beginning could be kept.
+pub fn refuse(line: &str, cause: String) -> Command {
+    match split_at_keyword(line, COMMANDS) {
+        Some(("position", _)) => Command::Position(Err(cause)),
+        _ => Command::Invalid(cause),
+    }
+}
+
+fn unknown(command: &str) -> String {
+    match keyword(command, GO_CLAUSES) {
+        Some(clause) => format!("'{clause}' belongs after 'go', in the same command"),
+        None => format!("unknown command {}; 'help' lists the commands", quoted(command)),
+    }
+}
+
+fn grammar(text: &str) -> Option<UciMessage> {
+    parse_strict(&format!("{text}\n")).ok()?.into_iter().next()
+}
+
+/// The grammar says which command it is. Only lists and free text are left for a second look.
+fn standard(line: &str, name: &str, rest: &str) -> Option<Parsed<Command>> {
+    Some(match grammar(&tidy::head(name, rest)) {
+        Some(UciMessage::Uci) => Ok(Command::Uci),
+        Some(UciMessage::IsReady) => Ok(Command::IsReady),
+        Some(UciMessage::UciNewGame) => Ok(Command::NewGame),
+        Some(UciMessage::Stop) => Ok(Command::Stop),
+        Some(UciMessage::PonderHit) => Ok(Command::PonderHit),
+        Some(UciMessage::Quit) => Ok(Command::Quit),
+        // Cinto needs no registration, and has `RUST_LOG` for diagnostics.
+        Some(UciMessage::Debug(_) | UciMessage::Register { .. }) => return None,
+        Some(UciMessage::SetOption { name, .. }) => {
+            let value = split_at_keyword(rest, "value").map_or("", |(_, value)| value);
+            Ok(Command::SetOption { name, value: value.trim_matches(is_blank).to_owned() })
+        }
+        Some(UciMessage::Position { startpos, .. }) => position(startpos, rest),
+        Some(UciMessage::Go { .. }) => go(rest),
+        _ if name == "position" => Err("expected 'position startpos' or 'position fen FEN'".into()),
+        _ if name == "setoption" => Err("expected 'setoption name NAME value VALUE'".into()),
+        _ => Err(unknown(line.trim_matches(is_blank))),
+    })
+}
+
+fn position(is_start: bool, rest: &str) -> Parsed<Command> {
+    let mut words = words(rest).skip(1);
+    let fields: Vec<_> =
+        words.by_ref().take_while(|word| keyword(word, "moves").is_none()).collect();
+    if let Some(word) = fields.first().filter(|_| is_start) {
+        return Err(format!("expected 'moves', not {}", quoted(word)));
+    }
+    let (fen, moves) = ((!is_start).then(|| fields.join(" ")), moves(&words.collect::<Vec<_>>())?);
+    Ok(Command::Position(Ok(PositionText { fen, moves })))
+}
+
+fn moves(words: &[&str]) -> Parsed<Vec<MoveText>> {
+    let mut moves = Vec::with_capacity(words.len());
+    for piece in words.chunks(MOVES_PER_PIECE) {
+        if let Some(parsed) = coordinate_moves(piece) {
+            moves.extend(parsed);
+            continue;
+        }
+        for word in piece {
+            let parsed = tidy::castling(word).or_else(|| coordinate_moves(&[word])?.pop());
+            moves.push(parsed.ok_or_else(|| format!("{} is not a move", quoted(word)))?);
+        }
+    }
+    Ok(moves)
+}
+
+fn coordinate_moves(words: &[&str]) -> Option<Vec<MoveText>> {
+    if words.iter().any(|word| MoveText::from(word).is_err()) {
+        return None;
+    }
+    match grammar(&format!("position startpos moves {}", words.join(" ").to_ascii_lowercase()))? {
+        UciMessage::Position { moves, .. } if moves.len() == words.len() => {
+            moves.iter().map(|mv| MoveText::from(&mv.to_string()).ok()).collect()
+        }
+        _ => None,
+    }
+}
+
+fn go(rest: &str) -> Parsed<Command> {
+    let (mut go, mut understood) = (Go::default(), false);
+    let mut words = words(rest).peekable();
+    while let Some(word) = words.next() {
+        let clause = keyword(word, GO_CLAUSES);
+        understood |= clause.is_some();
+        match clause {
+            None => go.ignored.push(word.to_owned()),
+            Some("searchmoves") => {
+                let is_move = |word: &&str| keyword(word, GO_CLAUSES).is_none();
+                let listed: Vec<&str> = std::iter::from_fn(|| words.next_if(is_move)).collect();
+                go.search_moves.extend(moves(&listed)?);
+            }
+            Some(clause) => match grammar(&tidy::clause(clause, &mut words)?) {
+                Some(UciMessage::Go { time_control, search_control }) => {
+                    merge(time_control, search_control, &mut go);
+                }
+                _ => return Err(format!("'go' does not know {}", quoted(clause))),
+            },
+        }
+    }
+    match go.ignored.first() {
+        // A misspelt limit must not start a search without end.
+        Some(word) if !understood => Err(format!("'go' does not know {}", quoted(word))),
+        _ => Ok(Command::Go(Box::new(go))),
+    }
+}
+
+/// Adds one clause to those before it.
+fn merge(time: Option<UciTimeControl>, search: Option<UciSearchControl>, go: &mut Go) {
+    let limits = &mut go.limits;
+    if let Some(control) = search {
+        limits.depth = control.depth.map(u32::from).or(limits.depth);
+        limits.mate = control.mate.map(u32::from).or(limits.mate);
+        limits.nodes = control.nodes.or(limits.nodes);
+    }
+    let standard = |time: Option<vampirc_uci::Duration>| time?.to_std().ok();
+    match time {
+        Some(UciTimeControl::Ponder) => limits.ponder = true,
+        Some(UciTimeControl::Infinite) => limits.infinite = true,
+        Some(UciTimeControl::MoveTime(time)) => limits.move_time = standard(Some(time)),
+        Some(UciTimeControl::TimeLeft {
+            white_time,
+            black_time,
+            white_increment,
+            black_increment,
+            moves_to_go,
+        }) => {
+            let times = [white_time, black_time, white_increment, black_increment];
+            for (held, time) in go.clocks.iter_mut().chain(&mut go.increments).zip(times) {
+                *held = standard(time).or(*held);
+            }
+            go.moves_to_go = moves_to_go.map(u32::from).or(go.moves_to_go);
+        }
+        None => {}
+    }
+}

@@ -1,0 +1,69 @@
+//! The leniency that clients need: cutting a line into small, tidy pieces for the grammar.
+//!
+//! `vampirc-uci` cannot be given a raw line. It panics on a depth over 255 or a trailing space, loses
+//! `ponder` and `movetime` next to a clock, needs 150 times a move list's size in memory, and knows
+//! neither short FENs, nor Chess960 castling, nor a value that is empty or has two spaces in a row.
+
+use super::{MoveText, Parsed};
+use crate::common::{is_blank, quoted, words};
+
+/// The largest number that the grammar takes for a time or for nodes.
+const MAX_LONG_NUMBER: f64 = 999_999_999_999.0;
+pub const GO_CLAUSES: &str = "searchmoves ponder wtime btime winc binc movestogo depth nodes mate \
+                              movetime infinite perft";
+
+/// Which of these keywords, with spaces between them, the word is.
+pub fn keyword(word: &str, keywords: &'static str) -> Option<&'static str> {
+    keywords.split(' ').find(|keyword| keyword.eq_ignore_ascii_case(word))
+}
+
+/// The first of these keywords in the text, and what follows it, with its spacing.
+pub fn split_at_keyword<'a>(
+    text: &'a str,
+    keywords: &'static str,
+) -> Option<(&'static str, &'a str)> {
+    let mut end = 0;
+    text.split_inclusive(is_blank).find_map(|piece| {
+        end += piece.len();
+        Some((keyword(piece.trim_end_matches(is_blank), keywords)?, &text[end..]))
+    })
+}
+
+/// A command without its lists and free text. Any FEN will do for the one that it has.
+pub fn head(name: &str, rest: &str) -> String {
+    let before_value = words(rest).take_while(|word| keyword(word, "value").is_none());
+    let arguments = before_value.take(16).collect::<Vec<_>>().join(" ");
+    match (name, words(rest).next().and_then(|word| keyword(word, "startpos fen"))) {
+        ("position", Some("fen")) => "position fen 8/8/8/8/8/8/8/8 w - - 0 1".into(),
+        ("position", Some(_)) => "position startpos".into(),
+        ("register", _) => "register later".into(),
+        ("debug", _) if arguments.is_empty() => "debug on".into(),
+        ("setoption" | "debug", _) => format!("{name} {arguments}"),
+        _ => name.into(),
+    }
+}
+
+/// One clause of `go` as a command of its own, with its number if it takes one.
+pub fn clause<'a>(name: &str, words: &mut impl Iterator<Item = &'a str>) -> Parsed<String> {
+    let limit = match name {
+        "ponder" | "infinite" => return Ok(format!("go {name}")),
+        "depth" | "mate" | "movestogo" => u8::MAX.into(),
+        _ => MAX_LONG_NUMBER,
+    };
+    Ok(format!("go {name} {}", number(name, words.next(), limit)?))
+}
+
+/// A number, brought within zero and `limit`. Scripts also send fractions and exponents.
+pub fn number(clause: &str, word: Option<&str>, limit: f64) -> Parsed<u64> {
+    let word = word.ok_or_else(|| format!("{clause} needs a number"))?;
+    let has_digit = word.contains(|symbol: char| symbol.is_ascii_digit());
+    match word.parse::<f64>() {
+        Ok(number) if has_digit => Ok(number.clamp(0.0, limit) as u64),
+        _ => Err(format!("{clause} needs a number, not {}", quoted(word))),
+    }
+}
+
+/// Old versions of Arena castle like this in Chess960.
+pub fn castling(word: &str) -> Option<MoveText> {
+    MoveText::from(keyword(word, "O-O O-O-O 0-0 0-0-0")?).ok()
+}

@@ -1,0 +1,95 @@
+//! Correction history: what a thread has learnt about the network's mistakes.
+//!
+//! Where searches keep disagreeing with the evaluation in positions that share their pawns, their
+//! pieces or their last two moves, the evaluation of such positions is moved towards the searches.
+
+use bytemuck::Zeroable;
+use cinto_movegen::{Color, PieceKind, Position};
+
+use crate::base::params::*;
+use crate::base::{Arrival, Counter};
+use crate::system::prefetch;
+
+const LIMIT: i32 = 1024;
+const SLOTS: usize = 1 << 14;
+const PLACEMENTS: usize = 4;
+
+/// What a position has in common with others.
+#[derive(Clone, Copy)]
+pub struct Likeness {
+    side: usize,
+    /// Hashes of the pawns, of White's pieces, of Black's, and of the kings and minor pieces.
+    slots: [usize; PLACEMENTS],
+    last_moves: Option<[Arrival; 2]>,
+}
+
+impl Likeness {
+    #[inline(always)]
+    pub fn new(position: &Position, last_moves: Option<[Arrival; 2]>) -> Self {
+        let [white, black] = Color::ALL.map(|color| position.pieces(color, PieceKind::Pawn).0);
+        let pawns = white ^ black.rotate_left(29);
+        let mix = |mixed: u64, board: u64| mixed.rotate_left(13) ^ board;
+        let army = |color| {
+            PieceKind::ALL[1..].iter().map(|&kind| position.pieces(color, kind).0).fold(0, mix)
+        };
+        let [kings, knights, bishops] = [PieceKind::King, PieceKind::Knight, PieceKind::Bishop]
+            .map(|kind| position.by_kind(kind).0);
+        let whites = (kings | knights | bishops) & position.by_color(Color::White).0;
+        let minors = [kings, knights, bishops, whites].into_iter().fold(0, mix);
+        let slots = [slot(pawns), slot(army(Color::White)), slot(army(Color::Black)), slot(minors)];
+        Self { side: position.side_to_move().index(), slots, last_moves }
+    }
+}
+
+/// Folding both halves of the product lets every bit reach the result.
+#[inline(always)]
+fn slot(bits: u64) -> usize {
+    let product = u128::from(bits) * 0x9e37_79b9_7f4a_7c15;
+    ((product as u64 ^ (product >> 64) as u64) >> 24) as usize % SLOTS
+}
+
+#[derive(Zeroable)]
+pub struct Corrections {
+    by_placement: [[[Counter<LIMIT>; 2]; SLOTS]; PLACEMENTS],
+    by_last_moves: [[Counter<LIMIT>; Arrival::COUNT]; Arrival::COUNT],
+}
+
+impl Corrections {
+    /// Starts to fetch what `get` will read.
+    #[inline(always)]
+    pub fn prefetch(&self, likeness: &Likeness) {
+        for (table, slot) in self.by_placement.iter().zip(likeness.slots) {
+            prefetch(&table[slot]);
+        }
+        if let Some([a, b]) = likeness.last_moves {
+            prefetch(&self.by_last_moves[a.index()][b.index()]);
+        }
+    }
+
+    /// What to add to the evaluation.
+    #[inline(always)]
+    pub fn get(&self, likeness: &Likeness) -> i32 {
+        let [pawns, white, black, minors] = [0, 1, 2, 3]
+            .map(|table| self.by_placement[table][likeness.slots[table]][likeness.side].get());
+        let moves =
+            likeness.last_moves.map_or(0, |[a, b]| self.by_last_moves[a.index()][b.index()].get());
+        (correction_pawns() * pawns
+            + correction_pieces() * (white + black)
+            + correction_minors() * minors
+            + correction_moves() * moves)
+            / LIMIT
+    }
+
+    /// Notes that a search of this depth came out `error` above the corrected evaluation.
+    #[inline(always)]
+    pub fn learn(&mut self, likeness: &Likeness, error: i32, depth: i32) {
+        let bonus =
+            (error * depth * correction_rate() / 128).clamp(-correction_step(), correction_step());
+        for (table, slot) in self.by_placement.iter_mut().zip(likeness.slots) {
+            table[slot][likeness.side].reward(bonus);
+        }
+        if let Some([a, b]) = likeness.last_moves {
+            self.by_last_moves[a.index()][b.index()].reward(bonus);
+        }
+    }
+}

@@ -1,0 +1,20 @@
+//! NNUE: an efficiently updatable neural network.
+//!
+//! Each side sees the board from its own king. A piece on a square is one input, which adds one row
+//! of weights to that side's accumulator, so a move changes an accumulator by only a few rows. The
+//! accumulators' neurons are clipped and multiplied in pairs. The products of both sides feed two
+//! small layers, whose weights depend on how many men are left, and those give one number.
+
+mod accumulator;
+pub mod features;
+mod file;
+pub mod head;
+mod kernels;
+mod network;
+mod tile;
+
+pub use accumulator::{Evaluator, VALUE_PER_LOGIT};
+pub use file::{HIDDEN_WEIGHT_ONE, MAX_WIDTH, NetworkError, Parts};
+pub use kernels::{Kernels, TileWeights, hidden_sums, regroup};
+pub use network::Network;
+pub use tile::{ACTIVATION_ONE, PAIRS, Products, TILE, Tile};

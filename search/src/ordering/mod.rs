@@ -1,0 +1,9 @@
+//! Move ordering. The sooner the best move is tried, the more of the others alpha-beta cuts off.
+
+mod history;
+mod picker;
+pub mod see;
+mod threats;
+
+pub use history::*;
+pub use picker::*;

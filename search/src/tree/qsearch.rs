@@ -1,0 +1,112 @@
+//! Quiescence search (qsearch): playing out the captures, so that only quiet positions count.
+
+use cinto_movegen::{Move, Position, enter};
+
+use super::search::tt_cutoff;
+use super::{Aborted, Best, Node, Searched, Searcher};
+use crate::base::params::*;
+use crate::base::{Ply, Value, Window};
+use crate::eval::Kernels;
+use crate::ordering::see::{immediate_gain, wins_at_least};
+use crate::ordering::{Picker, Threshold};
+
+impl<C: Kernels> Searcher<'_, C> {
+    #[inline(always)]
+    pub(super) fn qsearch<const PV: bool>(
+        &mut self,
+        position: &Position,
+        window: Window,
+        ply: Ply,
+    ) -> Searched {
+        enter!(self.cpu, self.qsearch_node::<PV>(position, window, ply))
+    }
+
+    #[inline(always)]
+    fn qsearch_node<const PV: bool>(
+        &mut self,
+        position: &Position,
+        mut window: Window,
+        ply: Ply,
+    ) -> Searched {
+        self.visit::<PV>(ply)?;
+        if let Some(value) = self.settle_by_rule::<PV>(position, &mut window, ply) {
+            return Ok(value);
+        }
+        let entry = self.tt.probe(position.key(), ply);
+        if !PV && let Some(value) = tt_cutoff(position, entry, window, 0) {
+            return Ok(value);
+        }
+
+        let assessment = self.assess(position, entry, ply);
+        let was_pv = entry.is_some_and(|entry| entry.was_pv);
+        let node = Node { entry, was_pv, assessment, ..Node::new(position, window, 0, ply) };
+
+        // Out of check, nobody has to capture: the estimate can be had by standing pat.
+        let standing = assessment.map_or(-Value::mate_at(ply), |assessment| assessment.estimate);
+        let mut best = Best { value: standing, mv: None };
+        if assessment.is_none() || standing < window.beta {
+            best = self.search_captures::<PV>(&node, best)?;
+        }
+        if best.value >= window.beta {
+            // Without a full search, a margin over beta is partly luck.
+            best.value = best.value.towards(window.beta);
+        }
+        self.remember(&node, best);
+        Ok(best.value)
+    }
+
+    /// Tries the promising captures, and in check also quiet moves until one avoids mate.
+    #[inline(always)]
+    fn search_captures<const PV: bool>(
+        &mut self,
+        node: &Node,
+        mut best: Best,
+    ) -> Result<Best, Aborted> {
+        let Node { position, mut window, ply, .. } = *node;
+        window.alpha = window.alpha.max(best.value);
+        let evasions = node.assessment.is_none().then(|| self.context(position, ply));
+        let mut picker = Picker::new(node.tt_move(), Threshold::Fixed(-qsearch_see_margin()));
+        let mut searched = 0;
+
+        loop {
+            let quiets = evasions.as_ref().filter(|_| best.value.is_loss());
+            let Some(mv) = picker.next(position, self.histories, quiets) else { break };
+            if !best.value.is_loss() {
+                if picker.is_at_losing_moves() {
+                    break;
+                }
+                if !self.is_recapture(mv, ply)
+                    && (searched >= qsearch_moves() || is_futile(node, mv, window.alpha))
+                {
+                    continue;
+                }
+            }
+
+            searched += 1;
+            let child = &mut { *position };
+            self.descend(child, ply, mv);
+            let value = -self.qsearch::<PV>(child, -window, ply + 1)?;
+            self.ascend();
+
+            if self.record::<PV>(&mut best, &mut window, ply, mv, value) {
+                break;
+            }
+        }
+        Ok(best)
+    }
+
+    #[inline(always)]
+    fn is_recapture(&self, mv: Move, ply: Ply) -> bool {
+        self.frames[ply - 1].played.is_some_and(|arrival| arrival.1 == mv.to())
+    }
+}
+
+/// Delta pruning: whether a capture wins too little to reach alpha.
+#[inline(always)]
+fn is_futile(node: &Node, mv: Move, alpha: Value) -> bool {
+    node.assessment.is_some_and(|assessment| {
+        let shortfall = alpha - (assessment.evaluation + qsearch_futility_margin());
+        let gain = immediate_gain(node.position, mv) * qsearch_value_percent() / 100;
+        shortfall >= 0 && (gain <= shortfall || !wins_at_least(node.position, mv, 1))
+    })
+}

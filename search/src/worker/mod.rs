@@ -1,0 +1,112 @@
+//! One search, from start to end, on the calling thread.
+
+mod conclude;
+mod deepening;
+mod job;
+mod root;
+mod signals;
+mod time;
+
+use std::io;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use cinto_movegen::cpu::InstructionSet;
+use cinto_movegen::{Game, dispatch};
+
+pub use conclude::{Findings, analysis};
+pub use job::Job;
+pub use root::{Root, Variation};
+pub use signals::Signals;
+pub use time::{Budget, Difficulty};
+
+use crate::base::{Analysis, Limits, Reporter, Settings};
+use crate::eval::{Kernels, Network};
+use crate::system::OutOfMemory;
+use crate::tree::{Resources, Searcher, Workspace};
+use crate::tt::TranspositionTable;
+
+/// The system could not give the engine what it needs.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum ResourceError {
+    /// There is not enough memory.
+    #[error(transparent)]
+    Memory(#[from] OutOfMemory),
+    /// A thread could not be started.
+    #[error("cannot start a thread: {0}")]
+    Thread(#[from] io::Error),
+}
+
+/// Searches on the caller's thread, with no thread or channel of its own.
+pub struct Worker {
+    pub(crate) resources: Resources,
+    pub(crate) workspace: Workspace,
+}
+
+impl Worker {
+    /// A stack that is enough for the longest line, even in a build without optimisation. A thread
+    /// that may search to any depth should have this; the usual ones last for a hundred plies.
+    pub const STACK_BYTES: usize = 32 << 20;
+
+    /// A worker with a transposition table of this many MiB, at least one.
+    ///
+    /// # Errors
+    ///
+    /// If the system has no memory to spare.
+    pub fn new(network: Network, mebibytes: usize) -> Result<Self, ResourceError> {
+        let [tt, scratch_tt] =
+            [TranspositionTable::new(mebibytes)?, TranspositionTable::new(1)?].map(Arc::new);
+        let (tablebases, settings) = Default::default();
+        let resources = Resources { tt, scratch_tt, network, tablebases, settings };
+        Ok(Self { resources, workspace: Workspace::new()? })
+    }
+
+    /// The settings for the searches to come.
+    pub fn settings_mut(&mut self) -> &mut Settings {
+        &mut self.resources.settings
+    }
+
+    /// Uses these tablebases from now on.
+    #[cfg(feature = "syzygy")]
+    pub fn set_tablebases(&mut self, tablebases: crate::tablebases::Tablebases) {
+        self.resources.tablebases = tablebases;
+    }
+
+    /// Forgets all earlier searches. One to a fixed depth or number of nodes then repeats exactly.
+    pub fn clear(&mut self) {
+        self.resources.tt.clear_part(0, 1);
+        self.workspace.forget();
+    }
+
+    /// Searches the game's position until a limit is reached. `infinite` and `ponder` are ignored.
+    pub fn search(&mut self, game: &Game, limits: Limits) -> Analysis {
+        self.search_until(game, limits, Arc::default())
+    }
+
+    /// The same, but it ends early once another thread sets the flag.
+    pub fn search_until(&mut self, game: &Game, limits: Limits, stop: Arc<AtomicBool>) -> Analysis {
+        let job = Job::new(game, limits, self.resources.clone(), Signals::new(false, false, stop));
+        analysis(&job, &self.run(&job, Some(&mut drop)).variations)
+    }
+
+    /// One thread's part in a job. The one with the reporter minds the clock.
+    pub(crate) fn run(&mut self, job: &Job, reporter: Option<Reporter>) -> Findings {
+        if job.root_moves.is_empty() {
+            return Findings::default();
+        }
+        dispatch!(InstructionSet::chosen(), |cpu| {
+            let mut root = Root::new(self.searcher(cpu, job), job);
+            root.reporter = reporter.map(|report| report as Reporter);
+            deepening::deepen(root, job)
+        })
+    }
+
+    pub(crate) fn searcher<'a, C: Kernels>(&'a mut self, cpu: C, job: &'a Job) -> Searcher<'a, C> {
+        let keys = job.game.repeatable_keys().to_vec();
+        let mut searcher =
+            Searcher::new(cpu, &job.root, keys, &job.resources, job, &mut self.workspace);
+        searcher.probe_men = job.probe_men;
+        searcher
+    }
+}

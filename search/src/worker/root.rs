@@ -1,0 +1,225 @@
+//! The root: one depth of it, for one line or several, with aspiration windows.
+
+use std::cmp::Reverse;
+use std::time::Duration;
+
+use cinto_movegen::Move;
+
+use super::{Job, analysis};
+use crate::base::params::*;
+use crate::base::{Bound, Depth, Ply, Report, Reporter, Value, Window};
+use crate::eval::Kernels;
+use crate::tablebases::Ranking;
+use crate::tree::{Aborted, Searched, Searcher};
+
+/// What happens within a depth is reported only once a search has lasted this long.
+const LONG_SEARCH: Duration = Duration::from_secs(3);
+/// Longer mates than this many moves take too long to find without pruning.
+const MAX_EXHAUSTIVE_MATE: u32 = 4;
+
+/// A line of play from the root, with its value.
+#[derive(Clone)]
+pub struct Variation {
+    pub moves: Vec<Move>,
+    pub value: Value,
+    pub bound: Bound,
+    pub depth: Depth,
+    pub selective_depth: Ply,
+    pub ranking: Option<Ranking>,
+}
+
+impl Variation {
+    /// An exact line that nothing has been searched beyond.
+    pub fn new(moves: Vec<Move>, value: Value, ranking: Option<Ranking>) -> Self {
+        let (depth, selective_depth) = (moves.len() as Depth, moves.len());
+        Self { moves, value, bound: Bound::Exact, depth, selective_depth, ranking }
+    }
+}
+
+struct RootMove {
+    /// The last line found for the move.
+    variation: Variation,
+    /// Its value in the current pass, or minus infinity if another move was better.
+    value: Value,
+    /// The nodes spent on it, over all depths.
+    effort: u64,
+}
+
+impl RootMove {
+    fn rank(&self) -> Option<i32> {
+        self.variation.ranking.map(|ranking| ranking.rank)
+    }
+}
+
+/// The moves at the root, best first.
+pub struct Root<'a, C> {
+    job: &'a Job,
+    pub searcher: Searcher<'a, C>,
+    /// Only the thread that minds the clock has one.
+    pub reporter: Option<Reporter<'a>>,
+    moves: Vec<RootMove>,
+    /// What would be concluded if the search ended now.
+    pub best: Vec<Variation>,
+}
+
+impl<'a, C: Kernels> Root<'a, C> {
+    /// Orders the job's moves, of which there must be some, and concludes what it can unsearched.
+    pub fn new(mut searcher: Searcher<'a, C>, job: &'a Job) -> Self {
+        let value = searcher.first_sight(None);
+        let root_move = |mv| {
+            let &(_, ranking) = job.root_moves.iter().find(|listed| listed.0 == mv)?;
+            Some(RootMove { variation: Variation::new(vec![mv], value, ranking), value, effort: 0 })
+        };
+        let mut moves: Vec<_> =
+            searcher.order_root_moves().into_iter().filter_map(root_move).collect();
+        moves.sort_by_key(|root_move| Reverse(root_move.rank()));
+        let mut root = Self { job, searcher, reporter: None, moves, best: Vec::new() };
+        root.conclude_depth();
+        root
+    }
+
+    /// MultiPV: finds each line in turn, among the moves that the earlier lines have left.
+    pub fn search_depth(&mut self, depth: Depth) -> Result<(), Aborted> {
+        self.searcher.root_depth = depth;
+        self.searcher.unpruned_plies = ((depth * unpruned_depth_percent()) as Ply).div_ceil(100);
+        for line in 0..self.job.line_count() {
+            self.searcher.selective_depth = 0;
+            self.aspire(line, depth)?;
+            self.moves[line].variation.depth = depth;
+        }
+        self.conclude_depth();
+        self.look_for_wanted_mate(depth)
+    }
+
+    /// A window that admits only mates turns off the pruning that hides a problem's key move.
+    fn look_for_wanted_mate(&mut self, depth: Depth) -> Result<(), Aborted> {
+        let Some(moves @ 1..) = self.job.limits.mate else { return Ok(()) };
+        let plies = 2 * moves.min(MAX_EXHAUSTIVE_MATE) as Ply - 1;
+        let window = Window { alpha: Value::mate_at(plies) - 1, beta: Value::INFINITE };
+        if self.job.line_count() == 1
+            && self.best[0].value <= window.alpha
+            && self.search_root(0, window, depth)? > window.alpha
+        {
+            self.sort_from(0);
+            self.conclude_depth();
+        }
+        Ok(())
+    }
+
+    fn conclude_depth(&mut self) {
+        let lines = &mut self.moves[..self.job.line_count()];
+        lines.sort_by_key(|root_move| Reverse((root_move.rank(), root_move.value)));
+        self.best = lines.iter().map(|root_move| root_move.variation.clone()).collect();
+    }
+
+    /// Aspiration window: a narrow one around the last value cuts off more. It widens until it fits.
+    fn aspire(&mut self, line: usize, depth: Depth) -> Result<(), Aborted> {
+        let guess = self.moves[line].variation.value;
+        let mut width = aspiration_width() + guess.0 * guess.0 / aspiration_width_divisor();
+        let within_limits = |value: Value| value.clamp(-Value::INFINITE, Value::INFINITE);
+        let mut window = Window::FULL;
+        if depth >= aspiration_depth() {
+            window =
+                Window { alpha: within_limits(guess - width), beta: within_limits(guess + width) };
+        }
+
+        let mut shortened = 0;
+        loop {
+            let pass_depth = (depth - shortened).max(1);
+            let value = self.search_root(line, window, pass_depth)?;
+            self.sort_from(line);
+            let bound = window.bound_of(value);
+            match bound {
+                Bound::Exact => return Ok(()),
+                Bound::Upper => {
+                    window.beta = window.beta.towards(window.alpha).max(window.alpha + 1);
+                    window.alpha = within_limits(value - width);
+                    shortened = 0;
+                }
+                Bound::Lower => {
+                    window.beta = within_limits(value + width);
+                    // Good news is confirmed at a lower depth, which saves time for the next.
+                    shortened += Depth::from(!value.is_decisive());
+                }
+            }
+            if self.job.line_count() == 1 {
+                let line = Variation { value, bound, depth, ..self.moves[0].variation.clone() };
+                self.report_if_long(|job| Report::Progress(analysis(job, &[line])));
+            }
+            width += (width * aspiration_growth_percent() / 100).clamp(1, Value::INFINITE.0);
+        }
+    }
+
+    /// One pass over the moves from `first` on that the tablebases rank as high as that one.
+    fn search_root(&mut self, first: usize, window: Window, depth: Depth) -> Searched {
+        let mut node = self.searcher.root_node(window, depth);
+        let rank = self.moves[first].rank();
+        let rivals = self.moves[first..].iter().take_while(|other| other.rank() == rank).count();
+        self.moves[first..].iter_mut().for_each(|root_move| root_move.value = -Value::INFINITE);
+
+        let mut best = -Value::INFINITE;
+        for (number, index) in (1..).zip(first..first + rivals) {
+            let (mv, shown) =
+                (self.moves[index].variation.moves[0], self.searcher.root_depth as u32);
+            self.report_if_long(|_| Report::CurrentMove {
+                depth: shown,
+                current: mv,
+                number: index + 1,
+            });
+            let root_move = &mut self.moves[index];
+            let nodes_before = self.searcher.nodes;
+            let value = self.searcher.search_root_move(&node, mv, number, best)?;
+            root_move.effort += self.searcher.nodes - nodes_before;
+            best = best.max(value);
+            if value <= node.window.alpha {
+                continue;
+            }
+
+            root_move.value = value;
+            root_move.variation = Variation {
+                moves: self.searcher.principal_variation(mv),
+                value,
+                bound: node.window.bound_of(value),
+                depth,
+                selective_depth: self.searcher.selective_depth,
+                ranking: root_move.variation.ranking,
+            };
+            let depth = depth.max(self.best[0].depth);
+            self.offer(&Variation { depth, ..self.moves[index].variation.clone() });
+            if value >= window.beta {
+                break;
+            }
+            node.window.alpha = value;
+        }
+        Ok(best)
+    }
+
+    fn report_if_long(&mut self, news: impl FnOnce(&Job) -> Report) {
+        if let Some(report) = &mut self.reporter
+            && self.job.signals.elapsed() >= LONG_SEARCH
+        {
+            report(news(self.job));
+        }
+    }
+
+    /// The best move's share of the nodes.
+    pub fn best_move_effort(&self) -> f64 {
+        let total: u64 = self.moves.iter().map(|root_move| root_move.effort).sum();
+        self.moves[0].effort as f64 / total.max(1) as f64
+    }
+
+    fn sort_from(&mut self, first: usize) {
+        self.moves[first..].sort_by_key(|root_move| Reverse((root_move.rank(), root_move.value)));
+    }
+
+    /// Takes a line from an unfinished depth where it is surely no worse than the conclusion.
+    /// A loss is not sure until every move has been tried.
+    fn offer(&mut self, variation: &Variation) {
+        if let [best] = &mut self.best[..]
+            && !variation.value.is_loss()
+            && (variation.bound == Bound::Exact || variation.moves[0] != best.moves[0])
+        {
+            best.clone_from(variation);
+        }
+    }
+}
