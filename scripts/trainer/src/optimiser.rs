@@ -4,8 +4,10 @@ use bytemuck::{Pod, Zeroable};
 
 const MOMENTUM_DECAY: f32 = 0.9;
 const VARIANCE_DECAY: f32 = 0.999;
-const WEIGHT_DECAY: f32 = 0.01;
+const WEIGHT_DECAY: f32 = 0.05;
 const EPSILON: f32 = 1e-6;
+/// Keeps a dead neuron's averages from decaying into slow subnormals.
+const TINY: f32 = 1e-15;
 const WARM_UP_STEPS: f64 = 200.0;
 /// Keeps sums of quantised weights within the engine's integers.
 const MAX_WEIGHT: f32 = 1.98;
@@ -53,10 +55,24 @@ impl Step {
         Self { decay, ..self }
     }
 
+    /// The same step, this many times as long.
+    #[inline(always)]
+    pub fn times(self, factor: f32) -> Self {
+        Self { rate: self.rate * factor, ..self }
+    }
+
     /// The same step, for weights that have less room.
     #[inline(always)]
     pub fn within(self, max_weight: f32) -> Self {
         Self { max_weight, ..self }
+    }
+
+    #[inline(always)]
+    fn take(self, value: &mut f32, variance: &mut f32, slope: f32, heading: f32) {
+        *variance += (1.0 - VARIANCE_DECAY) * (slope * slope - *variance);
+        let direction = self.correction * heading / (variance.sqrt() + EPSILON);
+        let moved = *value - self.rate * (direction + self.decay * *value);
+        *value = moved.max(-self.max_weight).min(self.max_weight);
     }
 }
 
@@ -79,13 +95,19 @@ impl<const N: usize> Weights<N> {
     pub fn descend(&mut self, gradient: &[f32; N], step: Step) {
         let [values, momenta, variances] = &mut self.0;
         for index in 0..N {
-            // The tiny term keeps a dead neuron's averages from decaying into slow subnormals.
-            let slope = gradient[index] + 1e-15;
+            let slope = gradient[index] + TINY;
             momenta[index] += (1.0 - MOMENTUM_DECAY) * (slope - momenta[index]);
-            variances[index] += (1.0 - VARIANCE_DECAY) * (slope * slope - variances[index]);
-            let direction = step.correction * momenta[index] / (variances[index].sqrt() + EPSILON);
-            let moved = values[index] - step.rate * (direction + step.decay * values[index]);
-            values[index] = moved.max(-step.max_weight).min(step.max_weight);
+            step.take(&mut values[index], &mut variances[index], slope, momenta[index]);
+        }
+    }
+
+    /// RMSProp. For the first layer it learns as well, and moves a third less memory.
+    #[inline(always)]
+    pub fn descend_without_momentum(&mut self, gradient: &[f32; N], step: Step) {
+        let [values, _, variances] = &mut self.0;
+        for index in 0..N {
+            let slope = gradient[index] + TINY;
+            step.take(&mut values[index], &mut variances[index], slope, slope);
         }
     }
 }

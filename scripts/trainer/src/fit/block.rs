@@ -26,6 +26,11 @@ const GRADIENT_SCALES: [f32; 2] = [100.0, 1e7];
 /// What the engine's bytes can hold.
 const MAX_HIDDEN_WEIGHT: f32 = i8::MAX as f32 / HIDDEN_WEIGHT_ONE as f32;
 
+/// Learning rates, against that of the input rows. The shared rows move every king bucket at once,
+/// and the dense layers see every position, so their gradients are the least noisy.
+const SHARED_RATE: f32 = 0.5;
+pub const DENSE_RATE: f32 = 2.5;
+
 pub type Row = Weights<TILE>;
 /// For each hidden neuron, the weight of each pair.
 pub type Output = Weights<{ HIDDEN * PAIRS }>;
@@ -149,7 +154,7 @@ impl Block {
         }
 
         for (weights, gradient) in self.outputs.iter_mut().zip(&output_gradients) {
-            weights.descend(cast_ref(gradient), step.within(MAX_HIDDEN_WEIGHT));
+            weights.descend(cast_ref(gradient), step.times(DENSE_RATE).within(MAX_HIDDEN_WEIGHT));
         }
         self.update_inputs(step);
     }
@@ -162,13 +167,13 @@ impl Block {
             let mut shared_gradient = None;
             for row in (input..bias_row).step_by(INPUTS) {
                 if let Some(gradient) = sums.take(&mut self.gradients[row]) {
-                    self.rows[row].descend(&gradient, step);
+                    self.rows[row].descend_without_momentum(&gradient, step);
                     let total = shared_gradient.get_or_insert([0.0; TILE]);
                     (0..TILE).for_each(|neuron| total[neuron] += gradient[neuron]);
                 }
             }
             if let Some(gradient) = &shared_gradient {
-                self.shared[input].descend(gradient, step);
+                self.shared[input].descend_without_momentum(gradient, step.times(SHARED_RATE));
                 for row in (input..bias_row).step_by(INPUTS) {
                     self.fix(row);
                 }

@@ -15,7 +15,7 @@ const SETTLING_PLIES: usize = 6;
 #[derive(clap::Args, Clone, Copy, Serialize)]
 pub struct Recipe {
     /// Moves that the network looks at for each move of a game
-    #[arg(long, default_value_t = 6, value_parser = clap::value_parser!(u8).range(1..))]
+    #[arg(long, default_value_t = 10, value_parser = clap::value_parser!(u8).range(1..))]
     candidates: u8,
     /// Games are cut short at a random length up to this
     #[arg(long, default_value_t = 160, value_parser = clap::value_parser!(u16).range(1..))]
@@ -24,7 +24,7 @@ pub struct Recipe {
     #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u8).range(1..))]
     stride: u8,
     /// It lies at the end of a random walk from the game, of up to this many plies
-    #[arg(long, default_value_t = 8)]
+    #[arg(long, default_value_t = 12)]
     walk: u8,
 }
 
