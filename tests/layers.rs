@@ -7,7 +7,7 @@ const SEARCH: &[&[&str]] = &[
     &["engine"],
     &["sparring", "threads"],
     &["worker"],
-    &["tree"],
+    &["mate", "tree"],
     &["eval", "ordering", "tablebases", "tt"],
     &["base", "system"],
 ];

@@ -3,6 +3,9 @@
 use std::fs;
 use std::path::Path;
 
+use cinto_movegen::{Color, Outcome};
+use cinto_search::{Engine, Tablebases};
+
 use crate::harness::*;
 
 const ROOK: &str = "8/8/8/4k3/8/8/8/R3K3 w - -";
@@ -36,12 +39,12 @@ fn the_root_minds_the_fifty_move_clock() {
     let mut cinto = all_tables();
     let in_time = cinto.search(&format!("{ROOK} 73 90"), "depth 4");
     assert!(
-        ["e1e2 cp 20000", "a1a5 cp 20000"].contains(&in_time.verdict().as_str()),
+        ["e1e2 cp 19973", "a1a5 cp 19973"].contains(&in_time.verdict().as_str()),
         "{in_time:?}"
     );
     assert_eq!(cinto.search(&format!("{ROOK} 75 90"), "depth 4").last().score, "cp 0");
     cinto.accept("setoption name Syzygy50MoveRule value false");
-    assert_eq!(cinto.search(&format!("{ROOK} 75 90"), "depth 4").last().score, "cp 20000");
+    assert_eq!(cinto.search(&format!("{ROOK} 75 90"), "depth 4").last().score, "cp 19973");
 }
 
 #[test]
@@ -113,8 +116,13 @@ fn what_is_usable_is_used_and_the_rest_is_reported() {
         assert!(line.starts_with(ERROR) && line.contains(name), "{report:#?}");
     }
     assert_eq!(report[3..], ["info string found 4 Syzygy files, for up to 4 men"]);
-    assert_eq!(cinto.search(ROOK, "depth 3").last().score, "cp 20000");
-    cinto.search("8/8/4k3/3r4/8/3Q4/3p4/3K4 w - -", "depth 8");
+    assert_eq!(cinto.search(ROOK, "depth 3").last().score, "cp 19973");
+    cinto.send("position fen 8/8/4k3/3r4/8/3Q4/3p4/3K4 w - -\ngo depth 8");
+    let named = cinto
+        .until("bestmove")
+        .into_iter()
+        .filter(|line| line.contains("'KQvKR.rtbw' is not used"));
+    assert_eq!(named.count(), 1);
 }
 
 #[test]
@@ -135,5 +143,75 @@ fn a_mate_that_passes_into_the_tables_is_seen() {
     let mut cinto = all_tables();
     let five_men = "7k/n7/8/8/8/8/1R6/R3K3 w - -";
     assert_eq!(cinto.search(five_men, "mate 2").verdict(), "a1a7 mate 2");
-    assert_eq!(cinto.search(&format!("{ROOK} 100 90"), "depth 3").last().score, "cp 20000");
+    assert_eq!(cinto.search(&format!("{ROOK} 100 90"), "depth 3").last().score, "cp 19973");
+}
+
+#[test]
+#[ignore = "needs CINTO_TEST_DATA"]
+fn a_rounded_distance_does_not_pass_for_a_win_at_the_limit() {
+    let score = |clock| {
+        all_tables()
+            .search(&format!("8/8/8/7N/1k6/8/4KB2/8 w - - {clock} 1"), "depth 3")
+            .last()
+            .worth()
+    };
+    assert_eq!([score(47) > 19_000, score(48) == 0], [true; 2]);
+}
+
+/// White's answers against the tables' defence, until the game ends.
+fn play_out(white: &mut Cinto, fen: &str, limits: &str) -> (Vec<Answer>, Option<Outcome>) {
+    let (mut black, mut text, mut answers) = (all_tables(), format!("{fen} moves"), Vec::new());
+    while game(&text).outcome().is_none() {
+        let is_white = game(&text).moves().len().is_multiple_of(2);
+        let answer =
+            if is_white { white.search(&text, limits) } else { black.search(&text, "depth 8") };
+        text = format!("{text} {}", answer.best);
+        answers.extend(is_white.then_some(answer));
+    }
+    (answers, game(&text).outcome())
+}
+
+const WHITE_MATES: Option<Outcome> = Some(Outcome::Checkmate { winner: Color::White });
+
+#[test]
+#[ignore = "needs CINTO_TEST_DATA"]
+fn a_win_shows_progress_with_every_move_and_ends_as_a_mate_score() {
+    let (answers, outcome) = play_out(&mut all_tables(), "8/8/8/7N/1k6/8/4KB2/8 w - -", "depth 8");
+    let scores: Vec<i32> = answers.iter().map(|answer| answer.last().worth()).collect();
+    assert!(scores.is_sorted_by(|earlier, later| earlier < later), "{scores:?}");
+    assert!(outcome == WHITE_MATES && answers[answers.len() - 3].last().mate() == Some(3));
+}
+
+#[test]
+#[ignore = "needs CINTO_TEST_DATA"]
+fn results_alone_are_enough_to_win() {
+    let folder = tempfile::tempdir().unwrap();
+    copy_tables(&["KRvKN.rtbw", "KRvK.rtbw", "KNvK.rtbw"], folder.path());
+    let (_, outcome) =
+        play_out(&mut with_tables(folder.path()), "8/5K2/8/4R3/7k/8/8/n7 w - -", "nodes 50000");
+    assert_eq!(outcome, WHITE_MATES);
+}
+
+#[test]
+#[ignore = "needs CINTO_TEST_DATA"]
+fn king_and_pawn_against_king_is_judged_as_the_tables_do() {
+    let (mut engine, mut positions) = (Engine::new().unwrap(), 0);
+    engine.set_tablebases(Tablebases::open([test_data("syzygy/tables")]).0);
+    for code in (0..64 * 64 * 64 * 2).step_by(37) {
+        let mut board = [b'1'; 64];
+        for (shift, letter) in [(1, b'K'), (7, b'k'), (13, b'P')] {
+            board[code >> shift & 63] = letter;
+        }
+        let ranks: Vec<_> = board.chunks(8).map(String::from_utf8_lossy).collect();
+        if let Ok(position) = format!("{} {} - -", ranks.join("/"), ["w", "b"][code % 2]).parse() {
+            let explanation = engine.explain(&position);
+            assert_eq!(
+                explanation.tablebase.map(|result| result.is_eq()),
+                Some(explanation.wdl.draw == 1000),
+                "{position}"
+            );
+            positions += 1;
+        }
+    }
+    assert!(positions > 8000);
 }

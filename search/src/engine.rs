@@ -1,19 +1,22 @@
 //! The engine as a library sees it.
 
+use std::io::{self, Read, Write};
 use std::sync::Arc;
 use std::sync::mpsc::Receiver;
 use std::thread::available_parallelism;
 use std::time::Duration;
 
-use cinto_movegen::{Game, Position};
+use cinto_movegen::{Game, Position, Square};
 
-use crate::base::{Analysis, Limits, Report, Reporter, Score, Settings, Value, WinModel};
-use crate::eval::{Evaluator, Network};
+use crate::base::{
+    Analysis, Explanation, Limits, Report, Reporter, Score, Settings, Value, Wdl, WinModel,
+};
+use crate::eval::{Evaluator, Network, endgames};
 use crate::sparring;
 use crate::system::{MIB, ensure_room};
 use crate::threads::Pool;
 use crate::tree::Resources;
-use crate::tt::TranspositionTable;
+use crate::tt::{HashFileError, TranspositionTable};
 use crate::worker::{Job, ResourceError, Signals, Worker};
 
 /// A generous figure for one thread's histories, accumulators and used stack.
@@ -104,6 +107,50 @@ impl Engine {
     pub fn evaluate(&self, position: &Position) -> Score {
         let value = Evaluator::new(self.resources.network.clone()).evaluate_alone(position);
         WinModel::new(position).score(Value::evaluation(value))
+    }
+
+    /// The evaluation of a position, and what it rests on.
+    pub fn explain(&self, position: &Position) -> Explanation {
+        let Resources { network, tablebases, settings, .. } = &self.resources;
+        let (mut evaluator, model) = (Evaluator::new(network.clone()), WinModel::new(position));
+        let (raw, rule) = (evaluator.evaluate_alone(position), endgames::rule(position));
+        let worth = std::array::from_fn(|index| {
+            let square = Square::from_index(index);
+            let loss = raw - evaluator.evaluate_alone(&position.without(square)?);
+            let is_ours = position.by_color(position.side_to_move()).contains(square);
+            Some(model.centipawns(if is_ours { loss } else { -loss }))
+        });
+        let value = endgames::finish(raw, rule.map(|(verdict, _)| verdict), position);
+        Explanation {
+            score: model.score(value),
+            wdl: if endgames::is_dead_draw(position) { Wdl::DRAW } else { model.wdl(value) },
+            worth,
+            rule: rule.map(|(_, name)| name),
+            tablebase: tablebases.probe(position, settings.tablebase_fifty_moves),
+        }
+    }
+
+    /// Writes the transposition table, after stopping any search.
+    ///
+    /// # Errors
+    ///
+    /// If the writer fails.
+    pub fn save_hash(&mut self, file: impl Write) -> io::Result<()> {
+        self.stop();
+        self.resources.tt.save(self.resources.network.checksum, file)
+    }
+
+    /// Replaces the transposition table with a saved one, and returns its size in MiB. A search of
+    /// a position that was analysed then goes on from the depth that it had reached.
+    ///
+    /// # Errors
+    ///
+    /// If it is not a whole table made with this network. The old table is then kept.
+    pub fn load_hash(&mut self, file: impl Read) -> Result<usize, HashFileError> {
+        let tt = TranspositionTable::load(self.resources.network.checksum, file)?;
+        self.stop();
+        self.resources.tt = Arc::new(tt);
+        Ok(self.resources.tt.bytes() / MIB)
     }
 
     /// Searches the game's current position until a limit is reached. Nobody can stop it, so

@@ -9,6 +9,7 @@ mod threads;
 
 mod worker;
 
+mod mate;
 mod tree;
 
 mod eval;
@@ -19,13 +20,16 @@ mod tt;
 mod base;
 mod system;
 
-pub use base::{Analysis, Bound, Clock, Limits, Line, Report, Score, Settings, Sparring, Wdl};
+pub use base::{
+    Analysis, Bound, Clock, Explanation, Limits, Line, Report, Score, Settings, Sparring, Wdl,
+};
 pub use engine::{Engine, Search};
 pub use eval::nnue::{Network, NetworkError};
 pub use ordering::see as exchange;
 pub use system::memory::OutOfMemory;
 #[cfg(feature = "syzygy")]
 pub use tablebases::{TablebaseError, Tablebases};
+pub use tt::HashFileError;
 pub use worker::{ResourceError, Worker};
 
 // What only Cinto's own programs may touch.

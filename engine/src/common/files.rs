@@ -1,8 +1,8 @@
 //! Reading a file that a user has named, and writing one so that being killed never leaves half.
 
 use std::fs::File;
-use std::io::{Read, Write};
-use std::path::Path;
+use std::io::{self, BufWriter, Read, Write};
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use cinto_movegen::{Position, epd};
@@ -29,26 +29,50 @@ pub fn read_book(path: &Path) -> Result<Vec<Position>> {
 /// Replaces the file at `path` with the concatenated parts, or leaves it as it was.
 pub fn write_whole(path: &Path, parts: &[&[u8]]) -> Result<()> {
     let write = || -> Result<()> {
-        let mut file = draft(path)?;
-        parts.iter().try_for_each(|part| file.write_all(part))?;
-        file.as_file().sync_all()?;
-        Ok(file.persist(path).map(drop)?)
+        let mut draft = Draft::new(path)?;
+        parts.iter().try_for_each(|part| draft.write_all(part))?;
+        draft.commit()
     };
     write().with_context(|| format!("cannot write {}", path.display()))
 }
 
 /// Fails now, and not after an hour's work, if `write_whole` would.
 pub fn ensure_writable(path: &Path) -> Result<()> {
-    draft(path).map(drop).with_context(|| format!("cannot write {}", path.display()))
+    Draft::new(path).map(drop).with_context(|| format!("cannot write {}", path.display()))
 }
 
-fn draft(path: &Path) -> Result<NamedTempFile> {
-    ensure!(!path.is_dir(), "it is a folder");
-    let path = std::path::absolute(path)?;
-    let folder = path.parent().context("it is not a file name")?;
-    let draft = tempfile::Builder::new().make_in(folder, |name| File::create_new(name))?;
-    if let Ok(old) = path.metadata() {
-        draft.as_file().set_permissions(old.permissions())?;
+/// A file's next content, which takes its place only when it is whole.
+pub struct Draft {
+    path: PathBuf,
+    file: BufWriter<NamedTempFile>,
+}
+
+impl Draft {
+    pub fn new(path: &Path) -> Result<Self> {
+        // A link stays a link.
+        let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
+        let old = path.metadata().ok();
+        ensure!(old.as_ref().is_none_or(|old| old.is_file()), "it is not a regular file");
+        ensure!(old.as_ref().is_none_or(|old| !old.permissions().readonly()), "it is read-only");
+        let folder = path.parent().context("it is not a file name")?;
+        let file = tempfile::Builder::new().make_in(folder, |name| File::create_new(name))?;
+        old.into_iter().try_for_each(|old| file.as_file().set_permissions(old.permissions()))?;
+        Ok(Self { path, file: BufWriter::new(file) })
     }
-    Ok(draft)
+
+    pub fn commit(self) -> Result<()> {
+        let file = self.file.into_inner().map_err(|error| error.into_error())?;
+        file.as_file().sync_all()?;
+        Ok(file.persist(self.path).map(drop)?)
+    }
+}
+
+impl Write for Draft {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.file.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.file.flush()
+    }
 }

@@ -84,7 +84,6 @@ fn add(record: &Record, path: &Path, outgrown: Option<&Record>) -> Result<usize>
         return Ok(create(record, path).map(|()| 0)?);
     }
     let (path, mut bytes) = (path.canonicalize()?, read_up_to(path, MAX_MEBIBYTES)?);
-    ensure!(!path.metadata()?.permissions().readonly(), "it is read-only");
     let mut earlier_games = count_games(&bytes)?;
 
     if let Some((place, newline)) = outgrown.and_then(|earlier| find(earlier, &bytes)) {

@@ -9,8 +9,8 @@ use cinto_movegen::{Game, Move, Position};
 use cinto_search::{Report, Search, Worker};
 
 use super::command::{Command, Go, PositionText};
-use super::diagram::diagram;
-use super::format::{self, NO_MOVE};
+use super::diagram::{diagram, evaluation};
+use super::format::NO_MOVE;
 use super::options::{self, Configuration};
 use super::output::Output;
 use super::{bench, genfens};
@@ -56,6 +56,7 @@ impl Executor {
             Command::Uci => output.send(&introduction()),
             Command::IsReady => output.send("readyok"),
             Command::SetOption { name, value } => self.config.set(&name, &value)?,
+            Command::NewGame if self.config.keeps_hash => {}
             Command::NewGame => self.config.engine.clear(),
             Command::Position(text) => self.set_position(text)?,
             Command::Go(go) => return self.search(&go),
@@ -72,8 +73,7 @@ impl Executor {
             Command::Display => output.send(&diagram(self.position()?)),
             Command::Eval => {
                 let position = self.position()?;
-                let score = format::score(self.config.engine.evaluate(position));
-                output.send(&format!("Evaluation: {score} for {}", position.side_to_move()));
+                output.send(&evaluation(position, &self.config.engine.explain(position)));
             }
             Command::Help => output.send(include_str!("help.txt").trim_end()),
             Command::Invalid(cause) => output.error(&cause),
@@ -109,8 +109,13 @@ impl Executor {
         }
 
         let (infinite, pondering, finish) = (limits.infinite, limits.ponder, self.finish.clone());
+        let faults = Arc::clone(&self.config.tablebase_faults);
         let search = self.config.engine.start(game, limits, move |report| match report {
-            Report::Progress(analysis) => output.send(&style.analysis(&analysis)),
+            Report::Progress(analysis) => {
+                faults().iter().for_each(|fault| output.error(fault));
+                output.send(&style.analysis(&analysis));
+            }
+            Report::NoMate { moves, .. } => output.note(&format!("there is no mate in {moves}")),
             Report::CurrentMove { depth, current, number, .. } => {
                 output.send(&style.current_move(depth, current, number));
             }

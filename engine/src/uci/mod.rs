@@ -9,6 +9,7 @@ mod diagram;
 mod executor;
 mod format;
 mod genfens;
+mod hash_file;
 mod input;
 mod options;
 mod output;

@@ -2,7 +2,7 @@
 
 use std::fmt;
 use std::ops::RangeInclusive;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::sync::Arc;
 use std::time::Duration;
@@ -12,6 +12,7 @@ use cinto_movegen::Variant;
 use cinto_search::{Engine, Network, Sparring};
 
 use super::format::Style;
+use super::hash_file;
 use super::output::Output;
 use crate::common::perft::Table;
 use crate::common::quoted;
@@ -30,6 +31,11 @@ pub struct Configuration {
     pub output: Output,
     pub threads: usize,
     pub perft_table: Option<Arc<Table>>,
+    pub hash_file: Option<PathBuf>,
+    /// Whether `ucinewgame` leaves the table alone.
+    pub keeps_hash: bool,
+    /// Gives what has gone wrong with the tablebases since it was last called.
+    pub tablebase_faults: Arc<dyn Fn() -> Vec<String> + Send + Sync>,
     limit_strength: bool,
     /// Kept while the limit is off, since clients set the options in any order.
     sparring: Sparring,
@@ -58,7 +64,7 @@ enum Kind {
         set: fn(&mut Configuration, Option<&str>) -> Result<()>,
     },
     Button {
-        press: fn(&mut Configuration),
+        press: fn(&mut Configuration) -> Result<()>,
     },
     #[cfg(feature = "tune")]
     Parameter(&'static cinto_search::params::Parameter),
@@ -84,6 +90,10 @@ const fn string(
     UciOption { name, kind: Kind::String { set } }
 }
 
+const fn button(name: &'static str, press: fn(&mut Configuration) -> Result<()>) -> UciOption {
+    UciOption { name, kind: Kind::Button { press } }
+}
+
 /// Clients that send every option do so in this order, so the log comes first, and the threads
 /// before the table that they clear.
 const OPTIONS: &[UciOption] = &[
@@ -96,7 +106,17 @@ const OPTIONS: &[UciOption] = &[
     spin("Hash", Engine::DEFAULT_HASH as u32, [1, MAX_MEBIBYTES], |config, mebibytes| {
         Ok(config.engine.set_hash(mebibytes as usize)?)
     }),
-    UciOption { name: "Clear Hash", kind: Kind::Button { press: |config| config.engine.clear() } },
+    button("Clear Hash", |config| {
+        config.engine.clear();
+        Ok(())
+    }),
+    check("NeverClearHash", false, |config, on| config.keeps_hash = on),
+    string("HashFile", |config, path| {
+        config.hash_file = path.map(PathBuf::from);
+        Ok(())
+    }),
+    button("SaveHashToFile", hash_file::save),
+    button("LoadHashFromFile", hash_file::load),
     // This only tells the client that it may send `go ponder`.
     check("Ponder", false, |_, _| ()),
     spin("MultiPV", 1, [1, 256], |config, lines| {
@@ -166,15 +186,21 @@ fn set_tablebases(config: &mut Configuration, path: Option<&str>) -> Result<()> 
     let folders = std::env::split_paths(path.unwrap_or_default());
     let folders = folders.filter(|folder| !folder.as_os_str().is_empty());
     let (tables, errors) = cinto_search::Tablebases::open(folders);
-    for error in errors {
-        let path = quoted(&error.path.to_string_lossy());
-        config.output.error(&format!("SyzygyPath: {path} is not used: {}", error.cause));
-    }
+    let describe = |error: cinto_search::TablebaseError| {
+        format!(
+            "SyzygyPath: {} is not used: {}",
+            quoted(&error.path.to_string_lossy()),
+            error.cause
+        )
+    };
+    errors.into_iter().map(describe).for_each(|fault| config.output.error(&fault));
     if path.is_some() {
         let (files, men) = (tables.file_count(), tables.max_men());
         config.output.note(&format!("found {files} Syzygy files, for up to {men} men"));
     }
-    config.engine.set_tablebases(tables);
+    config.engine.set_tablebases(tables.clone());
+    config.tablebase_faults =
+        Arc::new(move || tables.take_failures().into_iter().map(describe).collect());
     Ok(())
 }
 
@@ -186,6 +212,9 @@ impl Configuration {
             output,
             threads: 1,
             perft_table: None,
+            hash_file: None,
+            keeps_hash: false,
+            tablebase_faults: Arc::new(Vec::new),
             limit_strength: false,
             sparring: Sparring::new(DEFAULT_RATING),
         })
@@ -195,7 +224,11 @@ impl Configuration {
     pub fn set(&mut self, name: &str, value: &str) -> Result<()> {
         let option = all().find(|option| option.name.eq_ignore_ascii_case(name));
         let option = option.ok_or_else(|| anyhow!("there is no option {}", quoted(name)))?;
-        option.set(self, value).with_context(|| format!("{} {}", option.name, quoted(value)))?;
+        let setting = || match option.kind {
+            Kind::Button { .. } => option.name.to_owned(),
+            _ => format!("{} {}", option.name, quoted(value)),
+        };
+        option.set(self, value).with_context(setting)?;
         self.engine.settings_mut().sparring = self.limit_strength.then_some(self.sparring);
         Ok(())
     }
@@ -213,7 +246,7 @@ impl UciOption {
                 let is_empty = value.is_empty() || value.eq_ignore_ascii_case(EMPTY);
                 set(config, (!is_empty).then_some(value))?;
             }
-            Kind::Button { press } => press(config),
+            Kind::Button { press } => press(config)?,
             #[cfg(feature = "tune")]
             Kind::Parameter(parameter) => {
                 parameter.set(number_within(parameter.range.clone(), value)?)

@@ -36,8 +36,7 @@ pub struct Limits {
     pub nodes: Option<u64>,
     /// The time to take.
     pub move_time: Option<Duration>,
-    /// End on finding that either side mates within this many moves, or when the search is
-    /// so much deeper that no such mate is likely.
+    /// End on finding that either side mates within this many moves, or on proving that neither does.
     pub mate: Option<u32>,
     /// Take a share of this clock.
     pub clock: Option<Clock>,

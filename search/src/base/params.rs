@@ -102,6 +102,7 @@ parameters! {
     singular_triple_margin = 75, 20..=200, 9;
     singular_pv_margin = 200, 0..=400, 20;
     shallow_singular_margin = 25, 0..=80, 4;
+    longest_line_percent = 200, 120..=300, 10;
     singular_demotion = 2, 0..=3, 1;
 
     iir_depth = 4, 2..=9, 1;
@@ -163,12 +164,14 @@ parameters! {
     correction_moves = 55, 20..=160, 7;
     correction_rate = 20, 6..=48, 2;
     correction_step = 256, 100..=512, 20;
-    fade_plies = 220, 120..=400, 14;
+    fade_plies = 220, 200..=400, 14;
 
-    bare_king_base = 5000, 3000..=9000, 300;
-    bare_king_corner = 40, 10..=120, 5;
-    bare_king_bishop_corner = 300, 50..=600, 25;
-    bare_king_approach = 30, 5..=80, 4;
+    won_ending_bonus = 1200, 600..=3000, 120;
+    drawish_divisor = 12, 8..=32, 1;
+    mop_up_base = 5000, 3000..=9000, 300;
+    mop_up_corner = 40, 10..=120, 5;
+    mop_up_bishop_corner = 300, 50..=600, 25;
+    mop_up_approach = 30, 5..=80, 4;
 
     order_victim_weight = 22, 4..=50, 2;
     order_see_divisor = 64, 24..=160, 6;

@@ -25,6 +25,12 @@ pub enum Report {
         /// Its place in the order of search, from 1.
         number: usize,
     },
+    /// The mate that was asked for is ruled out, for both sides.
+    #[non_exhaustive]
+    NoMate {
+        /// Up to this many moves.
+        moves: u32,
+    },
     /// The conclusion. Every search reports this once, last.
     Finished(Analysis),
 }
@@ -74,4 +80,21 @@ pub struct Line {
     pub wdl: Wdl,
     /// The longest line that was looked at, in plies.
     pub selective_depth: u32,
+}
+
+/// What the engine makes of a position without a search, for the side to move.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Explanation {
+    /// The network's score, after any rule of the ending and the fifty-move count.
+    pub score: Score,
+    /// The score as chances.
+    pub wdl: Wdl,
+    /// By square index: the centipawns that the network takes from the owner without that piece.
+    /// `None` where there is none, or the position would be illegal without it.
+    pub worth: [Option<i32>; 64],
+    /// The piece of endgame theory that applies, in words.
+    pub rule: Option<&'static str>,
+    /// How the tablebases say it fares against a draw, were the fifty-move count at zero.
+    pub tablebase: Option<std::cmp::Ordering>,
 }

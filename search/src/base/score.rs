@@ -39,6 +39,10 @@ pub struct Wdl {
     pub loss: u32,
 }
 
+impl Wdl {
+    pub(crate) const DRAW: Self = Self { win: 0, draw: 1000, loss: 0 };
+}
+
 /// The chance of winning as a logistic curve in the value, for some amount of material.
 pub(crate) struct WinModel {
     /// The value that wins half the time.
@@ -66,9 +70,13 @@ impl WinModel {
             let plies = Value::tablebase_win_at(0).0 - value.0.abs();
             Score::Centipawns(sign * (TABLEBASE_CENTIPAWNS - plies))
         } else {
-            let centipawns = (100.0 * f64::from(value.0) / self.midpoint).round() as i32;
-            Score::Centipawns(centipawns.clamp(-MAX_CENTIPAWNS, MAX_CENTIPAWNS))
+            Score::Centipawns(self.centipawns(value.0))
         }
+    }
+
+    pub fn centipawns(&self, value: i32) -> i32 {
+        ((100.0 * f64::from(value) / self.midpoint).round() as i32)
+            .clamp(-MAX_CENTIPAWNS, MAX_CENTIPAWNS)
     }
 
     pub fn wdl(&self, value: Value) -> Wdl {

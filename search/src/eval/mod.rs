@@ -1,7 +1,7 @@
 //! Evaluation: what a position is worth without a search.
 
-pub mod bare_king;
 mod correction;
+pub mod endgames;
 pub mod nnue;
 
 pub use correction::{Corrections, Likeness};

@@ -22,9 +22,12 @@ pub fn wins_at_least(position: &Position, mv: Move, threshold: i32) -> bool {
     if surplus < 0 {
         return false;
     }
+    // A pawn that takes on the last rank gains a promotion, and then has a queen to lose.
+    let is_last_rank = matches!(mv.to().rank(), 0 | 7);
+    let promotion = i32::from(is_last_rank) * (value(PieceKind::Queen) - value(PieceKind::Pawn));
     // What the side that captured last would still have in hand if it lost the capturing piece.
     let mut cushion = surplus - value(mv.promotion().unwrap_or(position.moved(mv).kind()));
-    if cushion >= 0 {
+    if cushion >= promotion {
         return true;
     }
 
@@ -37,13 +40,16 @@ pub fn wins_at_least(position: &Position, mv: Move, threshold: i32) -> bool {
     let mut last_capturer = us;
     while let Some((kind, from)) = cheapest(position, attackers & position.by_color(!last_capturer))
     {
-        if kind == PieceKind::King && (attackers & position.by_color(last_capturer)).any() {
+        let gain = if kind == PieceKind::Pawn { promotion } else { 0 };
+        let is_illegal =
+            kind == PieceKind::King && (attackers & position.by_color(last_capturer)).any();
+        if cushion >= gain || is_illegal {
             break;
         }
         last_capturer = !last_capturer;
         // The opponent must pass the threshold that we only have to reach, hence the one.
         cushion = -cushion - 1 - value(kind);
-        if cushion >= 0 {
+        if cushion >= promotion {
             break;
         }
         occupied ^= from;

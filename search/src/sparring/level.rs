@@ -6,7 +6,7 @@ use super::inputs::Inputs;
 use super::model::{Model, softmax};
 use super::scene::{Choice, Scene};
 use crate::base::Depth;
-use crate::eval::bare_king;
+use crate::eval::endgames::is_mop_up;
 
 /// The survey always goes this deep, so that the model knows what each move really costs.
 pub const LEAST_DEPTH: Depth = 3;
@@ -46,7 +46,7 @@ fn at<const N: usize>(curve: &Curve<N>, rating: u32) -> f32 {
 
 pub fn nodes(rating: u32, position: &Position) -> u64 {
     // Mating nets lie deep, and here people know them by heart.
-    let factor = if bare_king::value(position).is_some() { 4.0 } else { 1.0 };
+    let factor = if is_mop_up(position) { 4.0 } else { 1.0 };
     (factor * at(&NODES, rating)) as u64
 }
 
@@ -70,8 +70,7 @@ fn idle_plies(scene: &Scene) -> f32 {
     if scene.choices[0].value().0 < WINNING {
         return 0.0;
     }
-    let head_start =
-        if bare_king::value(&scene.position).is_some() { TECHNIQUE } else { -PATIENCE };
+    let head_start = if is_mop_up(&scene.position) { TECHNIQUE } else { -PATIENCE };
     (scene.position.halfmove_clock() as f32 + head_start).max(0.0)
 }
 

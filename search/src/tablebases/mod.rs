@@ -1,6 +1,10 @@
 //! Endgame tablebases: perfect knowledge of positions with few men.
 
 #[cfg(feature = "syzygy")]
+mod files;
+#[cfg(feature = "syzygy")]
+mod ranking;
+#[cfg(feature = "syzygy")]
 mod syzygy;
 
 pub use syzygy::*;
@@ -14,6 +18,8 @@ pub struct Ranking {
     pub rank: i32,
     /// Shown instead of the search's value, unless that is a mate.
     pub value: Value,
+    /// Without the `.rtbz` files only the result is known, and the search must find the way.
+    pub has_distance: bool,
 }
 
 /// Without the `syzygy` feature there are never any tables.

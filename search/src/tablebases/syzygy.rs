@@ -1,25 +1,18 @@
 //! Syzygy tables, read by `shakmaty-syzygy`.
 
 use std::cmp::Ordering;
-use std::collections::HashSet;
+use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
-use cinto_movegen::{Color, Game, Move, Outcome, PieceKind, Position};
-use shakmaty::{Board, ByColor, ByRole, CastlingMode, Chess, PositionError, Setup};
-use shakmaty_syzygy::{Dtz, Syzygy, Tablebase, Wdl};
+use cinto_movegen::{Color, PieceKind, Position};
+use shakmaty::{Board, ByColor, ByRole, CastlingMode, Chess, Position as _, PositionError, Setup};
+use shakmaty_syzygy::{Dtz, MaybeRounded, Metric, Syzygy, SyzygyError, Tablebase, Wdl};
 
-use super::Ranking;
-use crate::base::Value;
+use super::files::FewOpenFiles;
 use crate::system::open_regular;
-
-/// While the fifty-move clock is reset before it shows this, one win or loss is as good as another,
-/// and the search may choose. Past it, the quickest win or the slowest loss is played.
-const COMFORTABLE_CLOCK: i32 = 80;
-/// Above any distance to zeroing.
-const WIN_RANK: i32 = 1 << 20;
 
 /// A folder or table that cannot be used.
 #[derive(Debug, thiserror::Error)]
@@ -37,6 +30,8 @@ pub struct TablebaseError {
 pub struct Tablebases {
     tables: Arc<Tablebase<Chess>>,
     files: usize,
+    /// By the table's name: the cause, until it is taken.
+    failures: Arc<Mutex<BTreeMap<String, Option<io::Error>>>>,
 }
 
 impl Tablebases {
@@ -44,7 +39,8 @@ impl Tablebases {
     pub fn open(
         folders: impl IntoIterator<Item = impl AsRef<Path>>,
     ) -> (Self, Vec<TablebaseError>) {
-        let (mut tables, mut files, mut errors) = (Tablebase::new(), 0, Vec::new());
+        let mut tables = Tablebase::with_filesystem(Arc::new(FewOpenFiles::default()));
+        let (mut files, mut errors) = (0, Vec::new());
         for folder in folders {
             let folder = folder.as_ref();
             let paths = list(folder).unwrap_or_else(|cause| {
@@ -58,7 +54,7 @@ impl Tablebases {
                 }
             }
         }
-        (Self { tables: Arc::new(tables), files }, errors)
+        (Self { tables: Arc::new(tables), files, failures: Arc::default() }, errors)
     }
 
     /// The number of files in use.
@@ -74,55 +70,53 @@ impl Tablebases {
     /// How the side to move fares against a draw, were the fifty-move count at zero. With
     /// `fifty_moves`, a win that takes too long for that rule is a draw. `None` without the table.
     pub fn probe(&self, position: &Position, fifty_moves: bool) -> Option<Ordering> {
-        Some(match self.tables.probe_wdl_after_zeroing(&convert(position)?).ok()? {
+        Some(match self.wdl(position)? {
             Wdl::CursedWin | Wdl::BlessedLoss if fifty_moves => Ordering::Equal,
             wdl => wdl.signum().cmp(&0),
         })
     }
 
-    /// A ranking for each move, unless a table is missing.
-    pub(crate) fn rank_moves(
-        &self,
-        game: &Game,
-        moves: &[Move],
-        fifty_moves: bool,
-    ) -> Option<Vec<Ranking>> {
-        let mut seen = HashSet::from([game.position().key()]);
-        let has_repeated = !game.repeatable_keys().iter().all(|&key| seen.insert(key));
-        let clock = game.position().halfmove_clock() as i32;
-        let rank = |&mv| {
-            let distance = self.distance_to_zeroing(game, mv)?;
-            let clock_at_zeroing = clock + distance.abs();
-            let zeroes = game.position().play_unchecked(mv).halfmove_clock() == 0;
-            let in_time = clock_at_zeroing <= 100 || zeroes && distance.abs() == 1;
-            // After a repetition only the quickest win is sure to make progress.
-            let at_leisure =
-                clock_at_zeroing <= COMFORTABLE_CLOCK && (distance < 0 || !has_repeated);
-            let rank = if at_leisure { WIN_RANK } else { WIN_RANK - distance.abs() };
-            let value = if in_time || !fifty_moves { Value::tablebase_win_at(0).0 } else { 0 };
-            let sign = distance.signum();
-            Some(Ranking { rank: sign * rank, value: Value(sign * value) })
+    /// The tables that have failed when they were probed, each only once.
+    pub fn take_failures(&self) -> Vec<TablebaseError> {
+        let mut failures = self.failures.lock().unwrap_or_else(PoisonError::into_inner);
+        let error = |(name, cause): (&String, &mut Option<io::Error>)| {
+            Some(TablebaseError { path: name.into(), cause: cause.take()? })
         };
-        moves.iter().map(rank).collect()
+        failures.iter_mut().filter_map(error).collect()
     }
 
-    /// The plies, with this move, until a capture, pawn move or mate: negative if the mover loses,
-    /// zero for a draw, and beyond a hundred if the fifty-move rule spoils the win later.
-    fn distance_to_zeroing(&self, game: &Game, mv: Move) -> Option<i32> {
-        let mut game = game.continuation();
-        game.play(mv).ok()?;
-        match game.outcome() {
-            Some(Outcome::Checkmate { .. }) => return Some(1),
-            Some(Outcome::FiftyMoves) | None => {}
-            Some(_) => return Some(0),
+    pub(super) fn wdl(&self, position: &Position) -> Option<Wdl> {
+        self.note_failure(self.tables.probe_wdl_after_zeroing(&convert(position)?))
+    }
+
+    pub(super) fn dtz(&self, position: &Position) -> Option<MaybeRounded<Dtz>> {
+        self.note_failure(self.tables.probe_dtz(&convert(position)?))
+    }
+
+    /// The plies of the tables' own line, until a capture, pawn move or mate.
+    pub(super) fn length_of_line(&self, position: &Position) -> Option<i32> {
+        let mut position = convert(position)?;
+        for plies in 0..=i32::from(u8::MAX) {
+            let Some((mv, _)) = self.note_failure(self.tables.best_move(&position))? else {
+                return Some(plies);
+            };
+            if mv.is_zeroing() {
+                return Some(plies + 1);
+            }
+            position.play_unchecked(mv);
         }
-        let after = convert(game.position())?;
-        let distance = if game.position().halfmove_clock() == 0 {
-            Dtz::before_zeroing(-self.tables.probe_wdl_after_zeroing(&after).ok()?)
-        } else {
-            (-self.tables.probe_dtz(&after).ok()?.ignore_rounding()).add_plies(1)
-        };
-        Some(distance.0)
+        None
+    }
+
+    fn note_failure<T>(&self, result: Result<T, SyzygyError>) -> Option<T> {
+        if let Err(SyzygyError::ProbeFailed { metric, material, error }) = &result {
+            let kind = if *metric == Metric::Wdl { Chess::TBW } else { Chess::TBZ };
+            let mut failures = self.failures.lock().unwrap_or_else(PoisonError::into_inner);
+            let cause =
+                || Some(io::Error::other(error.to_string().lines().next().unwrap_or_default()));
+            failures.entry(format!("{material}.{}", kind.ext)).or_insert_with(cause);
+        }
+        result.ok()
     }
 }
 

@@ -5,6 +5,7 @@ use cinto_movegen::{Move, Position};
 use super::Searcher;
 use crate::base::{MAX_PLY, Ply, Value, Window};
 use crate::eval::Kernels;
+use crate::eval::endgames::is_dead_draw;
 
 impl<C: Kernels> Searcher<'_, C> {
     /// The node's value if no search is needed. Otherwise narrows the window to what is possible.
@@ -32,6 +33,7 @@ impl<C: Kernels> Searcher<'_, C> {
         position.halfmove_clock() >= 100 && !position.is_checkmate()
             || position.is_insufficient_material()
             || self.is_repetition(position, ply)
+            || is_dead_draw(position)
     }
 
     /// Upcoming repetition: whether one move leads back into the tree, so that a draw is in hand.

@@ -3,9 +3,9 @@
 use cinto_movegen::Position;
 
 use super::{Assessment, Node, Searcher};
-use crate::base::params::fade_plies;
 use crate::base::{Ply, Value};
-use crate::eval::{Kernels, Likeness, bare_king};
+use crate::eval::endgames::{self, Verdict};
+use crate::eval::{Kernels, Likeness};
 use crate::tt::Entry;
 
 impl<C: Kernels> Searcher<'_, C> {
@@ -23,14 +23,18 @@ impl<C: Kernels> Searcher<'_, C> {
         }
         let likeness = self.likeness(position, ply);
         self.corrections.prefetch(&likeness);
-        let mating = bare_king::value(position);
-        let raw = match mating.or(entry.and_then(|entry| entry.evaluation)) {
-            Some(known) => known,
-            None => self.run_network(position),
+        let verdict = endgames::rule(position).map(|(verdict, _)| verdict);
+        let (raw, correction) = match verdict {
+            Some(Verdict::Exactly(value)) => (value, 0),
+            _ => {
+                let raw = match entry.and_then(|entry| entry.evaluation) {
+                    Some(known) => known,
+                    None => self.run_network(position),
+                };
+                (raw, self.corrections.get(&likeness))
+            }
         };
-        let correction = self.corrections.get(&likeness);
-        let evaluation =
-            mating.unwrap_or_else(|| Value::evaluation(fade(raw, position) + correction));
+        let evaluation = endgames::finish(raw.0 + correction, verdict, position);
         self.frames[ply].evaluation = Some(evaluation);
         let refines = |entry: &Entry| {
             !entry.value.is_decisive() && entry.bound.settles(entry.value, evaluation)
@@ -64,10 +68,4 @@ impl<C: Kernels> Searcher<'_, C> {
         let at = |distance| self.frames[ply.checked_sub(distance)?].evaluation;
         at(0).is_some_and(|now| at(2).or_else(|| at(4)).is_none_or(|then| now > then))
     }
-}
-
-/// An advantage that makes no progress fades as the fifty-move draw nears.
-#[inline(always)]
-fn fade(raw: Value, position: &Position) -> i32 {
-    raw.0 * (fade_plies() - position.halfmove_clock() as i32) / fade_plies()
 }

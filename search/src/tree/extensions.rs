@@ -15,6 +15,14 @@ pub enum Singularity {
 }
 
 impl<C: Kernels> Searcher<'_, C> {
+    /// Where one move alone holds a draw, every ply is singular. Without a limit on the whole
+    /// line, each would add more depth than it uses, and the search would explode.
+    #[inline(always)]
+    pub(super) fn room_to_extend(&self, node: &Node) -> Depth {
+        let longest = self.root_depth * longest_line_percent() / 100;
+        (longest - node.ply as Depth - node.depth).max(0)
+    }
+
     /// Tests whether any other move comes near the TT move's value, at half the depth.
     #[inline(always)]
     pub(super) fn singular_search<const PV: bool>(
@@ -24,8 +32,8 @@ impl<C: Kernels> Searcher<'_, C> {
         let (Some(entry), Some(mv)) = (node.entry, node.tt_move()) else {
             return Ok(Singularity::Extend(0));
         };
-        // Without a limit, extensions could keep a line going for ever. In a known win nearly every move
-        // of the hunted king is forced, and they would leave no time to find the plan that mates it.
+        // In a known win nearly every move of the hunted king is forced, and extensions would leave
+        // no time to find the plan that mates it.
         if node.ply as Depth >= 2 * self.root_depth || is_known_win(node.window.beta) {
             return Ok(Singularity::Extend(0));
         }

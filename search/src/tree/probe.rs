@@ -54,7 +54,7 @@ impl<C: Kernels> Searcher<'_, C> {
         let (men, settings) = (position.occupied().len(), &self.resources.settings);
         let affordable = men < self.probe_men
             || men == self.probe_men && depth as u32 >= settings.tablebase_depth;
-        if affordable && position.halfmove_clock() == 0 {
+        if affordable && (position.halfmove_clock() == 0 || self.probes_every_node) {
             self.read_tablebases(position, ply)
         } else {
             None
@@ -71,6 +71,8 @@ impl<C: Kernels> Searcher<'_, C> {
         // A win may turn out to be a mate, which is worth more.
         let win = Window { alpha: Value::tablebase_win_at(ply), beta: Value::INFINITE };
         Some(match result {
+            // Later the count may have spoilt a win. A draw is one at any count.
+            Ordering::Greater | Ordering::Less if position.halfmove_clock() > 0 => return None,
             Ordering::Greater => win,
             Ordering::Less => -win,
             Ordering::Equal => Window { alpha: Value::DRAW, beta: Value::DRAW },

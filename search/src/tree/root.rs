@@ -3,9 +3,10 @@
 use cinto_movegen::{Move, enter};
 
 use super::{Candidate, Node, Searched, Searcher};
-use crate::base::{Depth, Value, Window};
+use crate::base::{Bound, Depth, Value, Window};
 use crate::eval::Kernels;
 use crate::ordering::{Picker, Threshold};
+use crate::tt::Entry;
 
 impl<'a, C: Kernels> Searcher<'a, C> {
     /// The legal moves, likeliest first.
@@ -44,6 +45,13 @@ impl<'a, C: Kernels> Searcher<'a, C> {
             let candidate = Candidate::new(self.root, self.histories, &context, mv, number);
             self.search_move::<true>(node, candidate, node.window, node.depth - 1, best)
         })
+    }
+
+    /// Stores the result of a whole depth.
+    pub fn remember_root(&self, best_move: Move, value: Value, depth: Depth) {
+        let (best_move, bound) = (Some(best_move), Bound::Exact);
+        let entry = Entry { best_move, value, bound, depth, evaluation: None, was_pv: true };
+        self.tt.store(self.root.key(), 0, entry);
     }
 
     /// The line of the move that was searched last, if it passed alpha.

@@ -78,7 +78,7 @@ impl<C: Kernels> Searcher<'_, C> {
             return Ok(value);
         }
         let extension = match self.singular_search::<PV>(&node)? {
-            Singularity::Extend(plies) => plies,
+            Singularity::Extend(plies) => plies.min(self.room_to_extend(&node)),
             Singularity::Cutoff(value) => return Ok(value),
         };
 

@@ -66,12 +66,14 @@ impl Workspace {
 }
 
 pub struct Searcher<'a, C> {
-    pub(super) cpu: C,
+    pub cpu: C,
     pub(super) root: &'a Position,
     pub(super) resources: &'a Resources,
     monitor: &'a dyn Monitor,
     /// The tablebases are probed with this many men or fewer.
     pub probe_men: usize,
+    /// Otherwise they are probed only after a capture or pawn move.
+    pub probes_every_node: bool,
     pub(super) tablebase_hits: u64,
     pub(super) tt: &'a TranspositionTable,
     pub(super) histories: &'a mut Histories,
@@ -117,6 +119,7 @@ impl<'a, C: Kernels> Searcher<'a, C> {
             resources,
             monitor,
             probe_men: 0,
+            probes_every_node: false,
             tablebase_hits: 0,
             tt: &resources.tt,
             histories,
@@ -146,6 +149,13 @@ impl<'a, C: Kernels> Searcher<'a, C> {
         let left = self.monitor.nodes_left();
         self.next_poll = self.nodes + left.min(POLL_INTERVAL);
         if left == 0 { Err(Aborted) } else { Ok(()) }
+    }
+
+    /// Counts a node that is none of the tree's, and returns the count.
+    pub fn count_node(&mut self) -> Result<u64, Aborted> {
+        self.visit::<false>(0)?;
+        self.nodes += 1;
+        Ok(self.nodes)
     }
 
     /// Begins a node.

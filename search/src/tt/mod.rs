@@ -4,13 +4,17 @@
 //! to another position, and its move must be checked before it is played.
 
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicU8, AtomicU16, AtomicU64};
+mod file;
+
+use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU16, AtomicU64};
 
 use bytemuck::{Pod, Zeroable};
 use cinto_movegen::Move;
 
 use crate::base::{Bound, Depth, Ply, Value};
 use crate::system::{MIB, OutOfMemory, Pages, prefetch};
+
+pub use file::HashFileError;
 
 const WAYS: usize = 3;
 const GENERATIONS: u8 = 32;
@@ -116,21 +120,28 @@ impl Bucket {
 pub struct TranspositionTable {
     buckets: Pages<Bucket>,
     generation: AtomicU8,
+    is_restored: AtomicBool,
 }
 
 impl TranspositionTable {
     pub fn new(mebibytes: usize) -> Result<Self, OutOfMemory> {
         let buckets = Pages::zeroed(mebibytes.max(1).saturating_mul(MIB / size_of::<Bucket>()))?;
-        Ok(Self { buckets, generation: AtomicU8::new(0) })
+        Ok(Self { buckets, generation: 0.into(), is_restored: false.into() })
     }
 
     pub fn bytes(&self) -> usize {
         size_of_val(&*self.buckets)
     }
 
+    /// Whether it came from a file, and has not been emptied since.
+    pub fn is_restored(&self) -> bool {
+        self.is_restored.load(Relaxed)
+    }
+
     /// Empties one of `parts` equal parts, so that threads can share the work.
     pub fn clear_part(&self, part: usize, parts: usize) {
         self.generation.store(0, Relaxed);
+        self.is_restored.store(false, Relaxed);
         let length = self.buckets.len().div_ceil(parts);
         for bucket in self.buckets.chunks(length).nth(part).unwrap_or_default() {
             bucket.data.iter().for_each(|data| data.store(0, Relaxed));

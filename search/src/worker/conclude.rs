@@ -7,9 +7,8 @@ use cinto_movegen::Outcome;
 
 use super::{Job, Variation};
 use crate::base::{Analysis, Line, Value, Wdl, WinModel};
+use crate::eval::endgames::is_dead_draw;
 use crate::tree::mate_or_stalemate;
-
-const CERTAIN_DRAW: Wdl = Wdl { win: 0, draw: 1000, loss: 0 };
 
 /// What one thread has found.
 #[derive(Default)]
@@ -50,7 +49,7 @@ fn line(job: &Job, model: &WinModel, variation: &Variation) -> (Value, Line) {
     let mut value = variation.value;
     let shows_mate = matches!(outcome, Some(Outcome::Checkmate { .. }))
         && value.plies_to_mate() == Some(moves.len());
-    let mut is_certain = outcome.is_some() && moves.len() <= 1;
+    let mut is_certain = outcome.is_some() && moves.len() <= 1 || is_dead_draw(&job.root);
     if !shows_mate {
         if let Some(ranking) = variation.ranking {
             (value, is_certain) = (ranking.value, true);
@@ -64,7 +63,7 @@ fn line(job: &Job, model: &WinModel, variation: &Variation) -> (Value, Line) {
         moves,
         score: model.score(value),
         bound: variation.bound,
-        wdl: if is_certain && value == Value::DRAW { CERTAIN_DRAW } else { model.wdl(value) },
+        wdl: if is_certain && value == Value::DRAW { Wdl::DRAW } else { model.wdl(value) },
     };
     (value, line)
 }

@@ -3,10 +3,11 @@
 
 use cinto_movegen::Move;
 
-use super::{Difficulty, Findings, Job, Root, Variation, analysis};
-use crate::base::{Depth, Report, Value};
+use super::mate::MateHunt;
+use super::{Difficulty, Findings, Job, Root, Variation};
+use crate::base::{Depth, Report, Reporter, Value};
 use crate::eval::Kernels;
-use crate::tree::Aborted;
+use crate::mate::MAX_MATE;
 
 /// On the clock, an only move is searched just far enough for a score and a reply to ponder on.
 const ONLY_MOVE_DEPTH: Depth = 6;
@@ -15,25 +16,26 @@ const MATE_CONFIRMATION: Depth = 12;
 
 /// Searches ever deeper until a limit is reached. The thread with the reporter minds the clock.
 pub fn deepen(mut root: Root<impl Kernels>, job: &Job) -> Findings {
+    let first_depth = root.restore().map_or(1, |depth| depth + 1);
     let (best_move, average) = (root.best[0].moves[0], root.best[0].value);
-    let (mut trend, mut reported) = (Trend { best_move, stable_depths: 0, average }, false);
-    for depth in 1..=job.max_depth {
-        if let Err(Aborted) = root.search_depth(depth) {
-            reported = false;
-            break;
-        }
-        root.searcher.publish_nodes();
-        if let Some(report) = &mut root.reporter {
-            report(Report::Progress(analysis(job, &root.best)));
-            reported = true;
-            if has_wanted_mate(job, root.best[0].value) {
+    let mut trend = Trend { best_move, stable_depths: 0, average };
+    let mut hunt = root.reporter.as_ref().and_then(|_| MateHunt::new(job));
+    let mut reported = first_depth > 1 && root.report();
+    for depth in first_depth..=job.max_depth {
+        let searched = root
+            .search_depth(depth)
+            .and_then(|()| hunt.as_mut().map_or(Ok(()), |hunt| hunt.follow(&mut root, job)));
+        hunt.iter().for_each(|hunt| hunt.share(&mut root));
+        reported = searched.is_ok() && root.report();
+        if reported {
+            if has_answered_mate(job, root.shown_mate(), hunt.as_ref(), &mut root.reporter) {
                 break;
             }
             if has_thought_enough(job, root.best[0].value, depth, &trend.follow(&root)) {
                 job.signals.satisfy();
             }
         }
-        if root.searcher.poll().is_err() {
+        if searched.and_then(|()| root.searcher.poll()).is_err() {
             break;
         }
     }
@@ -61,11 +63,22 @@ impl Trend {
     }
 }
 
-fn has_wanted_mate(job: &Job, value: Value) -> bool {
-    value
-        .plies_to_mate()
-        .zip(job.limits.mate)
-        .is_some_and(|(plies, moves)| plies.div_ceil(2) <= moves as usize)
+/// Whether the mate that was asked for has been found, or ruled out.
+fn has_answered_mate(
+    job: &Job,
+    mate: Option<Value>,
+    hunt: Option<&MateHunt>,
+    reporter: &mut Option<Reporter>,
+) -> bool {
+    let Some(moves) = job.limits.mate else { return false };
+    let is_found = mate
+        .and_then(Value::plies_to_mate)
+        .is_some_and(|plies| plies.div_ceil(2) <= moves as usize);
+    let is_refuted = !is_found && hunt.is_some_and(|hunt| hunt.refuted >= moves.min(MAX_MATE));
+    if let Some(report) = reporter.as_mut().filter(|_| is_refuted && moves > 0) {
+        report(Report::NoMate { moves: moves.min(MAX_MATE) });
+    }
+    is_found || is_refuted
 }
 
 fn has_thought_enough(job: &Job, value: Value, depth: Depth, difficulty: &Difficulty) -> bool {

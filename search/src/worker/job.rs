@@ -13,9 +13,6 @@ use crate::base::{Depth, Limits, MAX_DEPTH};
 use crate::tablebases::Ranking;
 use crate::tree::{Monitor, Resources};
 
-/// Pruning hides a mate for some plies. A search for one gives up this far past its length.
-const MATE_SEARCH_SLACK: u32 = 22;
-
 pub struct Job {
     pub game: Game,
     /// The game's position, as the tree sees it.
@@ -59,19 +56,19 @@ impl Job {
 
         let budget = limits.clock.map(|clock| Budget::new(clock, settings.move_overhead));
         log::debug!("{root}: {budget:?} of {:?}", limits.clock);
-        let mate_depth = limits.mate.map(|moves| match moves {
-            0 => 1,
-            _ => moves.saturating_mul(2).saturating_add(MATE_SEARCH_SLACK),
-        });
-        let max_depth = limits.depth.into_iter().chain(mate_depth).fold(MAX_DEPTH as u32, u32::min);
+        let max_depth = limits.depth.unwrap_or(u32::MAX).min(MAX_DEPTH as u32);
         resources.tt.begin_search();
         Self {
             game: game.clone(),
             root,
             root_moves: moves.iter().enumerate().map(|(index, &mv)| (mv, ranking(index))).collect(),
             max_depth: max_depth.max(1) as Depth,
-            // Once the root moves are ranked the result is safe, and probes would only hide mates.
-            probe_men: if rankings.is_some() { 0 } else { men },
+            // Once distances rank the moves the result is safe, and probes would only hide mates.
+            probe_men: if rankings.iter().flatten().any(|ranking| ranking.has_distance) {
+                0
+            } else {
+                men
+            },
             deadline: limits.move_time.into_iter().chain(budget.map(|budget| budget.hard)).min(),
             budget,
             limits,

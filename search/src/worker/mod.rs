@@ -3,6 +3,7 @@
 mod conclude;
 mod deepening;
 mod job;
+mod mate;
 mod root;
 mod signals;
 mod time;
@@ -107,6 +108,7 @@ impl Worker {
         let mut searcher =
             Searcher::new(cpu, &job.root, keys, &job.resources, job, &mut self.workspace);
         searcher.probe_men = job.probe_men;
+        searcher.probes_every_node = job.root_moves[0].1.is_some();
         searcher
     }
 }

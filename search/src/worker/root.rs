@@ -14,8 +14,6 @@ use crate::tree::{Aborted, Searched, Searcher};
 
 /// What happens within a depth is reported only once a search has lasted this long.
 const LONG_SEARCH: Duration = Duration::from_secs(3);
-/// Longer mates than this many moves take too long to find without pruning.
-const MAX_EXHAUSTIVE_MATE: u32 = 4;
 
 /// A line of play from the root, with its value.
 #[derive(Clone)]
@@ -88,22 +86,88 @@ impl<'a, C: Kernels> Root<'a, C> {
             self.moves[line].variation.depth = depth;
         }
         self.conclude_depth();
-        self.look_for_wanted_mate(depth)
+        if self.has_one_free_choice() {
+            self.searcher.remember_root(self.best[0].moves[0], self.best[0].value, depth);
+        }
+        if self.moves[0].rank().is_some() {
+            self.look_for_mates_among_slower_wins(depth)
+        } else {
+            Ok(())
+        }
     }
 
-    /// A window that admits only mates turns off the pruning that hides a problem's key move.
-    fn look_for_wanted_mate(&mut self, depth: Depth) -> Result<(), Aborted> {
-        let Some(moves @ 1..) = self.job.limits.mate else { return Ok(()) };
-        let plies = 2 * moves.min(MAX_EXHAUSTIVE_MATE) as Ply - 1;
-        let window = Window { alpha: Value::mate_at(plies) - 1, beta: Value::INFINITE };
-        if self.job.line_count() == 1
-            && self.best[0].value <= window.alpha
-            && self.search_root(0, window, depth)? > window.alpha
-        {
-            self.sort_from(0);
-            self.conclude_depth();
+    /// Only the quickest ways to a tablebase win are searched, so that every move makes progress.
+    /// But a mate is as sure as that, and a move that gives a better one joins them.
+    fn look_for_mates_among_slower_wins(&mut self, depth: Depth) -> Result<(), Aborted> {
+        let alpha = self.moves[0].value.max(Value::tablebase_win_at(0));
+        let node = self.searcher.root_node(Window { alpha, beta: Value::INFINITE }, depth);
+        for index in self.job.line_count()..self.moves.len() {
+            let Variation { ref moves, ranking, .. } = self.moves[index].variation;
+            let is_slower_win = ranking.is_some_and(|ranking| ranking.value.is_win())
+                && self.moves[index].rank() < self.moves[0].rank();
+            let mv = moves[0];
+            if is_slower_win
+                && let value = self.searcher.search_root_move(&node, mv, 2, alpha)?
+                && value > alpha
+            {
+                self.adopt(&Variation::new(self.searcher.principal_variation(mv), value, None));
+                break;
+            }
         }
         Ok(())
+    }
+
+    /// The moves, best first.
+    pub fn moves(&self) -> Vec<Move> {
+        self.moves.iter().map(|root_move| root_move.variation.moves[0]).collect()
+    }
+
+    /// The value of the best line, if that is a mate and has all its moves.
+    pub fn shown_mate(&self) -> Option<Value> {
+        let Variation { ref moves, value, .. } = self.best[0];
+        (value.plies_to_mate() == Some(moves.len())).then_some(value)
+    }
+
+    /// Makes a proven line the best.
+    pub fn adopt(&mut self, proof: &Variation) {
+        let (top_rank, depth) = (self.moves[0].rank(), self.best[0].depth);
+        let index = self.moves().iter().position(|&mv| mv == proof.moves[0]).unwrap_or(0);
+        self.moves[..=index].rotate_right(1);
+        let best = &mut self.moves[0];
+        let ranking =
+            best.variation.ranking.zip(top_rank).map(|(own, rank)| Ranking { rank, ..own });
+        (best.variation, best.value) = (Variation { depth, ranking, ..proof.clone() }, proof.value);
+        // In the middle of a depth the other moves have no values, so the lines stay as they are.
+        let (line, count) = (best.variation.clone(), self.best.len());
+        self.best.retain(|other| other.moves[0] != line.moves[0]);
+        self.best.insert(0, line);
+        self.best.truncate(count);
+    }
+
+    /// Takes over what a table from a file knows of the root, and returns the depth of that.
+    pub fn restore(&mut self) -> Option<Depth> {
+        let (job, tt) = (self.job, &self.job.resources.tt);
+        let entry = tt.probe(job.root.key(), 0).filter(|entry| entry.bound == Bound::Exact)?;
+        if !tt.is_restored() || !self.has_one_free_choice() || entry.value.is_decisive() {
+            return None;
+        }
+        let mut position = job.root;
+        let moves = (0..entry.depth).map_while(|_| {
+            let mv = tt.probe(position.key(), 0)?.best_move?;
+            position = position.play(mv).ok()?;
+            Some(mv)
+        });
+        let line = Variation::new(moves.collect(), entry.value, None);
+        line.moves.first()?;
+        self.best[0].depth = entry.depth.min(job.max_depth);
+        self.adopt(&line);
+        Some(self.best[0].depth)
+    }
+
+    /// Whether the best line is that of the position, and not of some of its moves.
+    fn has_one_free_choice(&self) -> bool {
+        let is_free = self.moves.len() == self.job.root.count_legal_moves();
+        is_free && self.job.line_count() == 1 && self.moves[0].rank().is_none()
     }
 
     fn conclude_depth(&mut self) {
@@ -192,6 +256,13 @@ impl<'a, C: Kernels> Root<'a, C> {
             node.window.alpha = value;
         }
         Ok(best)
+    }
+
+    /// Reports the conclusion so far, and says whether anybody is listening.
+    pub fn report(&mut self) -> bool {
+        self.searcher.publish_nodes();
+        let progress = || Report::Progress(analysis(self.job, &self.best));
+        self.reporter.as_mut().map(|report| report(progress())).is_some()
     }
 
     fn report_if_long(&mut self, news: impl FnOnce(&Job) -> Report) {

@@ -17,6 +17,8 @@ use crate::system::{Pages, open_regular};
 pub struct Network {
     /// Laid out as [`Parts::rows`].
     rows: Arc<Pages<Tile>>,
+    /// That of its file.
+    pub(crate) checksum: u32,
     tiles_per_row: usize,
     bias_row: usize,
     pub(super) king_buckets: KingBuckets,
@@ -57,6 +59,7 @@ impl Network {
         bytemuck::cast_slice_mut(&mut tiles).copy_from_slice(&rows);
         Ok(Self {
             rows: Arc::new(tiles),
+            checksum: bytes.last_chunk().map_or(0, |&last| u32::from_le_bytes(last)),
             tiles_per_row: width / TILE,
             bias_row: king_buckets.count() * INPUTS,
             king_buckets,

@@ -1,0 +1,75 @@
+#!/usr/bin/env python3
+"""Holds an engine's analysis of random endings, made without tables, against Syzygy's verdicts."""
+
+import argparse
+import random
+from collections.abc import Iterator
+from pathlib import Path
+
+import chess
+import chess.engine
+import chess.syzygy
+
+# A draw must read below the first, and a win at least the second, in centipawns.
+LEVEL, WON = 50, 100
+
+
+def endings(folder: Path, tables: chess.syzygy.Tablebase, seed: int) -> Iterator[chess.Board]:
+    """Each table is as likely as any other. Wins that the fifty-move rule spoils are left out."""
+    rng = random.Random(seed)
+    names = sorted(path.stem for path in folder.glob("*.rtbw"))
+    while True:
+        white, black = rng.choice(names).split("v")
+        men = white + black.lower()
+        board = chess.Board.empty()
+        for symbol, square in zip(men, rng.sample(chess.SQUARES, len(men)), strict=True):
+            board.set_piece_at(square, chess.Piece.from_symbol(symbol))
+        board.turn = rng.choice(chess.COLORS)
+        if board.is_valid() and not board.is_game_over() and tables.get_wdl(board) in (-2, 0, 2):
+            yield board
+
+
+def fault(board: chess.Board, info: chess.engine.InfoDict, tables: chess.syzygy.Tablebase) -> str:
+    result, score = tables.probe_wdl(board), info["score"].relative.score(mate_score=100_000)
+    after = board.copy()
+    after.push(info["pv"][0])
+    if -tables.probe_wdl(after) < result:
+        return f"{info['pv'][0]} throws the result away"
+    if result == 0 and abs(score) >= LEVEL:
+        return f"a draw is scored {score}"
+    if result != 0 and score * result // 2 < WON:
+        return f"a {'win' if result > 0 else 'loss'} is scored {score}"
+    return ""
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("tables", type=Path, help="a folder of Syzygy tables")
+    parser.add_argument("--engine", default="target/release/cinto")
+    parser.add_argument("--positions", type=int, default=200)
+    parser.add_argument("--nodes", type=int, default=50_000)
+    parser.add_argument("--depth", type=int, default=16, help="to which each draw is also searched")
+    parser.add_argument("--seed", type=int, default=1)
+    arguments = parser.parse_args()
+
+    wrong, costs = 0, []
+    with (
+        chess.syzygy.open_tablebase(str(arguments.tables)) as tables,
+        chess.engine.SimpleEngine.popen_uci(arguments.engine) as engine,
+    ):
+        boards = endings(arguments.tables, tables, arguments.seed)
+        for _, board in zip(range(arguments.positions), boards, strict=False):
+            info = engine.analyse(board, chess.engine.Limit(nodes=arguments.nodes), game=object())
+            if cause := fault(board, info, tables):
+                wrong += 1
+                print(f"{board.fen()}: {cause}")
+            if tables.probe_wdl(board) == 0:
+                limit = chess.engine.Limit(depth=arguments.depth, nodes=10_000_000)
+                costs.append((engine.analyse(board, limit, game=object())["nodes"], board.fen()))
+    print(f"{wrong} of {arguments.positions} wrong")
+    nodes, fen = max(costs, default=(0, "-"))
+    print(f"of {len(costs)} draws, the dearest took {nodes} nodes to depth {arguments.depth}: {fen}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,174 @@
+//! Sharing a search's nodes with the mate search.
+
+use cinto_movegen::cpu::Cpu;
+use cinto_movegen::{Color, Move};
+
+use super::{Job, Root, Variation};
+use crate::base::{MAX_DEPTH, Ply, Value};
+use crate::eval::Kernels;
+use crate::mate::{Exhaustive, Hunter, MAX_MATE, ProofTree, Unfinished};
+use crate::tree::Aborted;
+
+/// For each node of the ordinary search, the mate search gets this many when a mate is asked for.
+const SHARE_WHEN_ASKED: u64 = 8;
+/// In any other analysis it gets one in this many, once the search has grown this large.
+const UNASKED_DIVISOR: u64 = 6;
+const UNASKED_NODES: u64 = 6000;
+/// Proof-number search wanders in longer lines than this.
+const LONGEST_PROOF: Ply = 61;
+
+pub struct MateHunt {
+    /// For each side as the attacker.
+    trees: [ProofTree; 2],
+    exhaustive: Option<Exhaustive>,
+    /// Neither side mates in this many moves.
+    pub refuted: u32,
+    nodes: u64,
+    /// The shortest mate that has been proved.
+    proof: Option<Variation>,
+}
+
+impl MateHunt {
+    /// `None` in a game, where any mate will do, and where a depth is all that is wanted.
+    pub fn new(job: &Job) -> Option<Self> {
+        let limits = &job.limits;
+        let is_wanted = limits.mate.is_some() || limits.clock.is_none() && limits.depth.is_none();
+        let longest = limits.mate.map_or(Ply::MAX, |moves| (moves as Ply).saturating_mul(2));
+        let trees = Color::ALL.map(|attacker| ProofTree::new(attacker, longest.min(LONGEST_PROOF)));
+        is_wanted.then_some(Self { trees, exhaustive: None, refuted: 0, nodes: 0, proof: None })
+    }
+
+    /// Takes its turn after a depth.
+    pub fn follow(&mut self, root: &mut Root<impl Kernels>, job: &Job) -> Result<(), Aborted> {
+        let (before, moves) = (root.searcher.nodes, root.moves());
+        let others = before - self.nodes;
+        let allowed = match job.limits.mate {
+            // The ordinary search cannot go on for ever, and this one must.
+            Some(_) if root.best[0].depth >= MAX_DEPTH => u64::MAX / 4,
+            Some(_) => others * SHARE_WHEN_ASKED,
+            None if others >= UNASKED_NODES => others / UNASKED_DIVISOR,
+            None => 0,
+        };
+        let keys = job.game.repeatable_keys();
+        let is_repeated = |key: &u64| keys.iter().filter(|&other| other == key).count() >= 2;
+        let repeated: Vec<u64> = keys.iter().rev().take(100).copied().filter(is_repeated).collect();
+        let (known, cpu) = (root.shown_mate(), root.searcher.cpu);
+
+        // Proof numbers come first, and the exhaustive search has what they leave. Only that can
+        // answer a question with no, so then it has half in any case.
+        let turn = allowed.saturating_sub(self.nodes);
+        let first_part = if job.limits.mate.is_some() { turn / 2 } else { turn };
+        let result =
+            [(true, first_part), (false, turn)].into_iter().try_for_each(|(is_first, part)| {
+                if root.searcher.nodes >= before + part {
+                    return Ok(());
+                }
+                let count_node = &mut || match root.searcher.count_node() {
+                    Ok(nodes) if nodes < before + part => Ok(()),
+                    Ok(_) => Err(Unfinished::Paused),
+                    Err(Aborted) => Err(Unfinished::Aborted),
+                };
+                let hunter = &mut Hunter { cpu, repeated: &repeated, count_node, uncounted: 0 };
+                let result = if is_first {
+                    self.grow_trees(hunter, job, &moves, known)
+                } else {
+                    self.exhaust(hunter, job, &moves, known)
+                };
+                if let Err(Unfinished::Aborted) = result { Err(Aborted) } else { Ok(()) }
+            });
+        self.nodes += root.searcher.nodes - before;
+        result
+    }
+
+    /// Makes a mate that it has proved the best line, unless the root knows of a shorter one.
+    pub fn share(&self, root: &mut Root<impl Kernels>) {
+        let known = root.shown_mate().and_then(Value::plies_to_mate);
+        // Being mated says nothing of which of several lines is the best.
+        let is_shown = |proof: &&Variation| proof.value.is_win() || root.best.len() == 1;
+        if let Some(proof) = self
+            .proof
+            .as_ref()
+            .filter(is_shown)
+            .filter(|proof| known.is_none_or(|plies| proof.moves.len() < plies))
+        {
+            root.adopt(proof);
+        }
+    }
+
+    /// The side that mates and in how many plies, by this search or by the ordinary one.
+    fn shortest(&self, job: &Job, known: Option<Value>) -> Option<(Ply, Color)> {
+        let us = job.root.side_to_move();
+        let mate =
+            |value: Value| Some((value.plies_to_mate()?, if value.is_win() { us } else { !us }));
+        let values = self.proof.iter().map(|proof| proof.value).chain(known);
+        values.filter_map(mate).min_by_key(|&(plies, _)| plies)
+    }
+
+    fn grow_trees(
+        &mut self,
+        hunter: &mut Hunter<impl Cpu>,
+        job: &Job,
+        moves: &[Move],
+        known: Option<Value>,
+    ) -> Result<(), Unfinished> {
+        let us = job.root.side_to_move();
+        // The trees take in every move, and a loss has only one line.
+        while moves.len() == job.root.count_legal_moves() {
+            let shortest = self.shortest(job, known);
+            // Only a shorter mate than the one that is known is news.
+            if let Some((plies, attacker)) = shortest
+                && self.trees[attacker.index()].longest >= plies
+            {
+                self.trees[attacker.index()] = ProofTree::new(attacker, plies - 1);
+            }
+            let [ours, theirs] = [us, !us].map(|attacker| {
+                let may_mate = shortest.is_none_or(|(plies, side)| side == attacker && plies > 2);
+                let is_wanted = may_mate && (attacker == us || job.line_count() == 1);
+                self.trees[attacker.index()].distance().filter(|_| is_wanted).unwrap_or(u32::MAX)
+            });
+            if ours.min(theirs) == u32::MAX {
+                break;
+            }
+            let (tree, other) =
+                (&mut self.trees[if ours <= theirs { us } else { !us }.index()], ours.max(theirs));
+            if let Some(line) =
+                tree.search(hunter, &job.root, other.saturating_add(other / 4 + 1))?
+            {
+                self.proof = Some(mate(line));
+            }
+        }
+        Ok(())
+    }
+
+    fn exhaust(
+        &mut self,
+        hunter: &mut Hunter<impl Cpu>,
+        job: &Job,
+        moves: &[Move],
+        known: Option<Value>,
+    ) -> Result<(), Unfinished> {
+        loop {
+            let shorter = self.shortest(job, known).map(|(plies, _)| (plies as u32 - 1) / 2);
+            if self.refuted >= job.limits.mate.into_iter().chain(shorter).fold(MAX_MATE, u32::min) {
+                return Ok(());
+            }
+            let (search, length) =
+                (self.exhaustive.get_or_insert_with(Exhaustive::new), self.refuted + 1);
+            let mut line = search.win(hunter, &job.root, moves, length)?;
+            if line.is_none() {
+                line = search.loss(hunter, &job.root, moves, length)?;
+            }
+            match line {
+                Some(line) => self.proof = Some(mate(line)),
+                None => self.refuted = length,
+            }
+        }
+    }
+}
+
+/// The side that makes the last move of the line is the one that mates.
+fn mate(line: Vec<Move>) -> Variation {
+    let value = Value::mate_at(line.len());
+    let value = if line.len() % 2 == 1 { value } else { -value };
+    Variation::new(line, value, None)
+}

@@ -1,0 +1,71 @@
+//! Endings without tables.
+
+use crate::harness::*;
+
+#[test]
+fn textbook_draws_read_level_and_wins_read_won() {
+    let mut cinto = Cinto::start();
+    for (position, is_won) in [
+        ("7k/8/6KP/8/8/8/4B3/8 w - -", false),
+        ("6k1/8/8/7P/7P/5K2/4B3/8 w - -", false),
+        ("8/4k3/8/4K3/4P3/8/8/8 w - -", false),
+        ("4k3/8/4b3/8/8/8/8/R2K4 w - -", false),
+        ("4k3/8/4n3/8/8/8/8/R2K4 w - -", false),
+        ("4k3/8/8/8/8/8/8/NN2K3 w - -", false),
+        ("4k3/4r3/8/8/8/8/8/RN1K4 w - -", false),
+        ("7k/8/6KP/8/8/8/3B4/8 w - -", true),
+        ("4k3/8/4K3/4P3/8/8/8/8 w - -", true),
+        ("4k3/4r3/8/8/8/8/8/Q2K4 w - -", true),
+        ("1K1k4/1P6/8/8/8/8/r7/2R5 w - -", true),
+    ] {
+        let score = cinto.search(position, "nodes 50000").last().worth();
+        assert!(if is_won { score > 150 } else { score.abs() < 50 }, "{position}: {score}");
+    }
+}
+
+#[test]
+fn a_dead_position_is_searched_deep_at_little_cost() {
+    for position in [
+        "7k/3B4/7K/7P/8/8/8/8 w - -",
+        "7k/3B4/7K/7P/p7/P7/8/8 w - -",
+        "8/8/k7/p1p1p1p1/P1P1P1P1/8/8/K7 w - -",
+        "8/3k4/2b1p3/3pPp2/3P1P2/4B3/3K4/8 w - -",
+    ] {
+        let answer = Cinto::start().search(position, "depth 16 nodes 1000000");
+        assert_eq!(answer.last().depth, 16, "{position}");
+    }
+}
+
+#[test]
+fn a_lead_fades_as_the_fifty_move_count_rises() {
+    let mut cinto = Cinto::start();
+    let scores = [0, 40, 70, 99].map(|clock| {
+        let lines =
+            cinto.ask(&format!("position fen 4k3/pp6/8/8/8/8/PPP5/3RK3 w - - {clock} 99\neval"));
+        lines.last().unwrap().split(' ').nth(2).unwrap().parse::<i32>().unwrap()
+    });
+    assert!(
+        scores.is_sorted_by(|earlier, later| earlier > later) && 6 * scores[3] < scores[0],
+        "{scores:?}"
+    );
+}
+
+#[test]
+fn eval_shows_what_the_score_rests_on() {
+    let lines = Cinto::start().ask("position fen 7k/8/6KP/8/8/8/4B3/8 w - -\neval");
+    assert_eq!(
+        lines[lines.len() - 3..],
+        [
+            "Ending: rook's pawns cannot drive the king from the corner",
+            "Chances for White: win 0.0%, draw 100.0%, loss 0.0%",
+            "Evaluation: cp 0 for White",
+        ]
+    );
+    let lines = Cinto::start().ask("eval");
+    let worth = |line: usize, file: usize| {
+        lines[line].split_whitespace().nth(1 + file).unwrap()[1..].parse::<f64>().unwrap()
+    };
+    let ([queen, knight, pawn], black_queen) =
+        ([worth(8, 3), worth(8, 1), worth(7, 0)], worth(1, 3));
+    assert!(queen > knight && knight > pawn && pawn > 0.0 && black_queen > knight, "{lines:#?}");
+}
