@@ -74,7 +74,7 @@ fn the_answers_agree_with_plain_minimax() {
 
 #[test]
 fn an_ordinary_search_finds_a_problems_mate_and_never_lengthens_it() {
-    let answer = Cinto::start().search(QUIET_KEY, "nodes 2500000");
+    let answer = Cinto::start().search(QUIET_KEY, "nodes 400000");
     let mates: Vec<_> = answer.sets.iter().filter_map(|set| set[0].mate()).collect();
     assert!(mates.is_sorted_by(|earlier, later| earlier >= later), "{mates:?}");
     assert_eq!(answer.last().mate(), Some(4));

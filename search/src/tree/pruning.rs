@@ -10,6 +10,8 @@ use crate::eval::Kernels;
 use crate::ordering::see::{immediate_gain, wins_at_least};
 use crate::ordering::{Context, Picker, Threshold};
 
+const NEAR_MATE_PLIES: usize = 7;
+
 pub enum Skip {
     ThisMove,
     /// This one and all that follow, except the checks.
@@ -128,8 +130,10 @@ impl<C: Kernels> Searcher<'_, C> {
         alpha: Value,
         best: Value,
     ) -> Option<Skip> {
-        // A mate is claimed only when every defence has been tried, and any move may mate sooner.
-        if best.is_loss() || alpha.is_win() || !has_pieces(node.position) {
+        // A mate is claimed only when every defence has been tried. Any move may mate sooner than
+        // one that is known, but only for a near mate can all of them be afforded.
+        let is_near_mate = alpha >= Value::mate_at(node.ply + NEAR_MATE_PLIES);
+        if best.is_loss() || is_near_mate || !has_pieces(node.position) {
             return None;
         }
         let Candidate { mv, number, history, .. } = candidate;

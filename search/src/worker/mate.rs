@@ -11,15 +11,25 @@ use crate::tree::Aborted;
 
 /// For each node of the ordinary search, the mate search gets this many when a mate is asked for.
 const SHARE_WHEN_ASKED: u64 = 8;
+/// It gets this many when the analysis shows a mate.
+const SHARE_WHEN_SHOWN: u64 = 4;
 /// In any other analysis it gets one in this many, once the search has grown this large.
 const UNASKED_DIVISOR: u64 = 6;
 const UNASKED_NODES: u64 = 6000;
+/// With a value beyond this, some four pawns, it gets half.
+const DECIDED: i32 = 1200;
+/// Proof-number search finds most of its mates early, and has this many nodes to itself.
+const HEAD_START: u64 = 16_000;
 /// Proof-number search wanders in longer lines than this.
 const LONGEST_PROOF: Ply = 61;
+/// After the head start it looks only this far for a while, where quiet keys are easier to find.
+const SHORT_PROOF: Ply = 8;
 
 pub struct MateHunt {
     /// For each side as the attacker.
     trees: [ProofTree; 2],
+    /// The longest mates that the next trees will look for, last first.
+    later_bounds: Vec<Ply>,
     exhaustive: Option<Exhaustive>,
     /// Neither side mates in this many moves.
     pub refuted: u32,
@@ -34,30 +44,50 @@ impl MateHunt {
         let limits = &job.limits;
         let is_wanted = limits.mate.is_some() || limits.clock.is_none() && limits.depth.is_none();
         let longest = limits.mate.map_or(Ply::MAX, |moves| (moves as Ply).saturating_mul(2));
-        let trees = Color::ALL.map(|attacker| ProofTree::new(attacker, longest.min(LONGEST_PROOF)));
-        is_wanted.then_some(Self { trees, exhaustive: None, refuted: 0, nodes: 0, proof: None })
+        let longest = longest.min(LONGEST_PROOF);
+        let trees = Color::ALL.map(|attacker| ProofTree::new(attacker, longest));
+        let later_bounds =
+            if longest > SHORT_PROOF { vec![longest, SHORT_PROOF] } else { Vec::new() };
+        is_wanted.then_some(Self {
+            trees,
+            later_bounds,
+            exhaustive: None,
+            refuted: 0,
+            nodes: 0,
+            proof: None,
+        })
     }
 
-    /// Takes its turn after a depth.
+    /// Takes its turn after a depth, and another if that finds a first mate, as its share then grows.
     pub fn follow(&mut self, root: &mut Root<impl Kernels>, job: &Job) -> Result<(), Aborted> {
+        let had_mate = root.shown_mate().is_some();
+        self.take_turn(root, job)?;
+        self.share(root);
+        if had_mate || root.shown_mate().is_none() { Ok(()) } else { self.take_turn(root, job) }
+    }
+
+    fn take_turn(&mut self, root: &mut Root<impl Kernels>, job: &Job) -> Result<(), Aborted> {
         let (before, moves) = (root.searcher.nodes, root.moves());
         let others = before - self.nodes;
         let allowed = match job.limits.mate {
             // The ordinary search cannot go on for ever, and this one must.
             Some(_) if root.best[0].depth >= MAX_DEPTH => u64::MAX / 4,
             Some(_) => others * SHARE_WHEN_ASKED,
-            None if others >= UNASKED_NODES => others / UNASKED_DIVISOR,
-            None => 0,
+            None if others < UNASKED_NODES => 0,
+            // What is left to find is a shorter mate, at which the ordinary search is slow.
+            None if root.shown_mate().is_some() => others * SHARE_WHEN_SHOWN,
+            None if root.best[0].value.0.abs() >= DECIDED => others,
+            None => others / UNASKED_DIVISOR,
         };
         let keys = job.game.repeatable_keys();
         let is_repeated = |key: &u64| keys.iter().filter(|&other| other == key).count() >= 2;
         let repeated: Vec<u64> = keys.iter().rev().take(100).copied().filter(is_repeated).collect();
         let (known, cpu) = (root.shown_mate(), root.searcher.cpu);
 
-        // Proof numbers come first, and the exhaustive search has what they leave. Only that can
-        // answer a question with no, so then it has half in any case.
+        // Proof numbers come first, and the exhaustive search has what they leave.
         let turn = allowed.saturating_sub(self.nodes);
-        let first_part = if job.limits.mate.is_some() { turn / 2 } else { turn };
+        let first_part =
+            if job.limits.mate.is_some() || self.nodes > HEAD_START { turn / 2 } else { turn };
         let result =
             [(true, first_part), (false, turn)].into_iter().try_for_each(|(is_first, part)| {
                 if root.searcher.nodes >= before + part {
@@ -126,7 +156,14 @@ impl MateHunt {
                 let is_wanted = may_mate && (attacker == us || job.line_count() == 1);
                 self.trees[attacker.index()].distance().filter(|_| is_wanted).unwrap_or(u32::MAX)
             });
-            if ours.min(theirs) == u32::MAX {
+            let is_stuck = ours.min(theirs) == u32::MAX;
+            let is_head_start_over = self.later_bounds.len() == 2 && self.nodes > HEAD_START;
+            if (is_stuck || is_head_start_over)
+                && let Some(longest) = self.later_bounds.pop()
+            {
+                self.trees = Color::ALL.map(|attacker| ProofTree::new(attacker, longest));
+                continue;
+            } else if is_stuck {
                 break;
             }
             let (tree, other) =
