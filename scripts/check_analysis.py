@@ -68,7 +68,9 @@ def main() -> None:
                 costs.append((engine.analyse(board, limit, game=object())["nodes"], board.fen()))
     print(f"{wrong} of {arguments.positions} wrong")
     nodes, fen = max(costs, default=(0, "-"))
-    print(f"of {len(costs)} draws, the dearest took {nodes} nodes to depth {arguments.depth}: {fen}")
+    print(
+        f"of {len(costs)} draws, the dearest took {nodes} nodes to depth {arguments.depth}: {fen}"
+    )
 
 
 if __name__ == "__main__":

@@ -10,13 +10,6 @@ fn a_bad_command_gets_its_cause_and_changes_nothing() {
         ("flarp", "unknown command 'flarp'"),
         ("perft 2", "'perft' belongs after 'go'"),
         ("set option name Debug Log File value x", "unknown command 'set option name"),
-        ("go depth", "depth needs a number"),
-        ("go depth abc", "'abc'"),
-        ("go movetime NaN", "'NaN'"),
-        ("go nodes inf", "'inf'"),
-        ("go dpeth 3", "'dpeth'"),
-        ("go depth 3 searchmoves e2e5", "e2e5"),
-        ("go depth 3 searchmoves knight", "'knight'"),
         ("go perft", "perft needs a depth"),
         ("go perft -1", "perft needs a depth"),
         ("go perft 9999", "from 0 to 64"),
@@ -46,8 +39,8 @@ fn after_a_refused_position_go_repeats_the_error_and_does_not_search() {
         ("fen 8/8/8/8/8/8/8/4K3 w - -", "Black has no king"),
         ("fen 4k3/8/8/8/8/8/8/K3K3 w - -", "more than one king"),
         ("fen P3k3/8/8/8/8/8/8/4K3 w - -", "a8"),
-        ("fen 4k3/8/8/8/8/NNNNNNNN/PPPPPPPP/4K3 w - -", "more than 16"),
-        ("fen", "four to six fields"),
+        ("fen 4k3/pppppppp/8/8/8/QQQQQQQQ/PPPPPPPP/K7 w - -", "more than 16"),
+        ("fen", "two to six fields"),
         ("startpos moves d2d4 a1f8 e7e5", "a1f8"),
         ("startpos moves e2e4 e7e9", "e7e9"),
         ("startpos moves e2e4q", "e2e4q"),
@@ -64,6 +57,59 @@ fn after_a_refused_position_go_repeats_the_error_and_does_not_search() {
         assert_eq!(lines[1..], ["bestmove 0000"]);
         cinto.search(START, "depth 1");
     }
+}
+
+#[test]
+fn a_misspelt_position_does_not_leave_the_old_one_to_be_searched() {
+    for line in ["positon startpos moves e2e4", BACK_RANK] {
+        let mut cinto = Cinto::start();
+        cinto.refuse(line, "unknown command");
+        assert_eq!(cinto.ask("go depth 1")[1], "bestmove 0000");
+    }
+}
+
+#[test]
+fn a_bad_word_in_go_is_named_and_the_rest_is_used() {
+    let mut cinto = Cinto::start();
+    for (limits, cause, depth) in [
+        ("depth", "depth needs a number", 1),
+        ("depth abc", "'abc'", 1),
+        ("dpeth 3", "'dpeth'", 1),
+        ("movetime NaN depth 3", "'NaN'", 3),
+        ("nodes depth 3", "nodes needs a number", 3),
+        ("searchmoves e2e5 a2a3 depth 3", "e2e5", 3),
+        ("searchmoves knight a2a3 depth 3", "'knight'", 3),
+    ] {
+        cinto.send(&format!("go {limits}"));
+        let (lines, start) = (cinto.until("bestmove"), game(START));
+        assert!(lines[0].starts_with(ERROR) && lines[0].contains(cause), "{lines:#?}");
+        let answer = Answer::check(&lines, &start);
+        assert_eq!(
+            (answer.last().depth, answer.best == "a2a3"),
+            (depth, limits.contains("a2a3")),
+            "{limits}"
+        );
+    }
+}
+
+#[test]
+fn a_castling_right_that_is_not_taken_at_its_word_is_named() {
+    let mut cinto = Cinto::start();
+    assert_eq!(
+        cinto.ask("position fen 6k1/8/8/8/8/8/8/R5K1 w Qk - 0 1"),
+        [
+            "info string castling right Q is read as in Chess960, for the king on g1 and the rook on a1",
+            "info string castling right k is dropped, as no king and rook match it",
+        ]
+    );
+    assert_eq!(
+        cinto.ask(&format!("position fen {KIWIPETE} id \"two moves on\"; moves e1g1")),
+        [""; 0]
+    );
+    assert_eq!(
+        cinto.ask("setoption name UCI_Chess960 value true\nposition fen 6k1/8/8/8/8/8/8/R5K1 w Q"),
+        [""; 0]
+    );
 }
 
 #[test]

@@ -3,11 +3,15 @@
 mod harness;
 
 mod analysis;
+mod annotate;
 mod bad_input;
+mod book;
 mod clients;
 mod command_line;
 mod endings;
 mod games;
+#[cfg(target_os = "linux")]
+mod hardship;
 mod hash_file;
 mod layers;
 mod limits;
@@ -19,7 +23,10 @@ mod perft;
 #[cfg(feature = "play")]
 mod play;
 mod positions;
+#[cfg(feature = "play")]
+mod practice;
 mod random_sessions;
+mod released;
 mod see;
 mod sparring;
 #[cfg(feature = "syzygy")]

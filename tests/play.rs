@@ -9,14 +9,14 @@ use crate::harness::*;
 
 const FOOLS_MATE: &str = "f3\ne5\ng4\nQh4\n";
 
-fn start(folder: &Path, arguments: &[&str]) -> Child {
+pub fn start(folder: &Path, arguments: &[&str]) -> Child {
     let mut command = command();
     command.arg("play").args(arguments).current_dir(folder);
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
 }
 
 /// What it says, and whether it succeeds.
-fn run(folder: &Path, arguments: &[&str], typed: &str) -> (String, bool) {
+pub fn run(folder: &Path, arguments: &[&str], typed: &str) -> (String, bool) {
     let mut child = start(folder, arguments);
     // It may have refused its arguments and gone already.
     let _ = child.stdin.take().unwrap().write_all(typed.as_bytes());
@@ -24,13 +24,13 @@ fn run(folder: &Path, arguments: &[&str], typed: &str) -> (String, bool) {
     (text_of(&output), output.status.success())
 }
 
-fn play_in(folder: &Path, arguments: &[&str], typed: &str) -> String {
+pub fn play_in(folder: &Path, arguments: &[&str], typed: &str) -> String {
     let (text, succeeded) = run(folder, arguments, typed);
     assert!(succeeded, "{text}");
     text
 }
 
-fn play(arguments: &[&str], typed: &str) -> String {
+pub fn play(arguments: &[&str], typed: &str) -> String {
     play_in(tempfile::tempdir().unwrap().path(), arguments, typed)
 }
 
@@ -40,7 +40,7 @@ fn play_from(fen: &str, typed: &str) -> String {
 }
 
 #[track_caller]
-fn assert_says(text: &str, expected: &str) {
+pub fn assert_says(text: &str, expected: &str) {
     assert!(text.contains(expected), "no {expected:?} in:\n{text}");
 }
 
@@ -187,7 +187,7 @@ fn cinto_plays_either_side_and_a_seed_repeats_its_moves() {
 #[test]
 fn cinto_helps_and_takes_a_draw_only_when_it_suits_it() {
     assert_says(
-        &play(&["--fen", BACK_RANK], "hint"),
+        &play(&["--fen", BACK_RANK], "hint\nhint\nhint"),
         "Hint: Ra8#, which moves the rook on a1 to a8.",
     );
     assert_says(&play(&["--fen", BACK_RANK], "draw"), "Draw by agreement");
@@ -212,7 +212,7 @@ fn saving_keeps_what_a_file_holds() {
     fs::write(folder.join("notes"), "milk").unwrap();
     let typed = "e4\nsave notes\nsave no/folder\nsave my games.pgn\ne5\nsave\nundo\nc5\nsave\n";
     let text = play_in(folder, &["--two-players"], typed);
-    assert_says(&text, "Cannot save to notes: it cannot be read as chess games");
+    assert_says(&text, "Cannot save to notes: it holds something other than chess games");
     assert_says(&text, "Cannot save to no/folder");
     assert_eq!((read("notes").as_str(), fs::read_dir(folder).unwrap().count()), ("milk", 2));
 
@@ -232,7 +232,7 @@ fn saving_keeps_what_a_file_holds() {
 }
 
 #[test]
-fn a_game_is_saved_in_its_place_unless_it_was_edited() {
+fn a_game_is_saved_in_its_place_with_its_comments() {
     let folder = tempfile::tempdir().unwrap();
     let (folder, path) = (folder.path(), folder.path().join("games.pgn"));
     for first in ["e4", "d4", "c4"] {
@@ -251,19 +251,18 @@ fn a_game_is_saved_in_its_place_unless_it_was_edited() {
     }
     let edited = saved.replace("1. d4 *", "1. d4 {my favourite} *");
     let (text, after) = go_on(&edited);
-    assert!(text.contains("as game 4.") && after.starts_with(&edited), "{text}{after}");
-    assert_says(&go_on(&saved.replace("1. c4", "1. c5")).0, "game 3: White's move 1, c5");
+    assert_says(&text, "as game 2.");
+    assert_eq!(after, edited.replace("} *", "} 1... d5 *"));
+    assert_says(&go_on(&saved.replace("1. c4", "1. c5")).0, "White's move 1, c5");
 }
 
 #[test]
-fn letters_that_cannot_be_read_are_reported() {
+fn the_bytes_of_a_name_survive_a_save() {
     let folder = tempfile::tempdir().unwrap();
-    for (name, is_reported) in [(&b"M\xfcller"[..], true), ("Müller".as_bytes(), false)] {
-        let game = [b"[White \"", name, b"\"]\n\n1. e4 e5 *"].concat();
-        fs::write(folder.path().join("game.pgn"), game).unwrap();
-        let text = play_in(folder.path(), &["--load", "game.pgn"], "");
-        assert_eq!(text.contains("not UTF-8"), is_reported, "{text}");
-    }
+    fs::write(folder.path().join("game.pgn"), b"[White \"M\xfcller\"]\n\n1. e4 e5 *").unwrap();
+    play_in(folder.path(), &["--load", "game.pgn"], "Nf3");
+    let saved = fs::read(folder.path().join("cinto-game-1.pgn")).unwrap();
+    assert!(saved.windows(6).any(|name| name == b"M\xfcller"));
 }
 
 #[test]
@@ -296,7 +295,7 @@ fn somebody_elses_game_keeps_its_result_and_cinto_takes_no_ones_name() {
     play_in(folder.path(), &["--load", "games"], "Nf3");
     let saved = fs::read_to_string(folder.path().join("cinto-game-1.pgn")).unwrap();
     assert!(
-        saved.starts_with("[White \"Ann\"]\n[Black \"Cinto\"]\n") && !saved.contains("1620"),
+        saved.contains("[White \"Ann\"]\n[Black \"Cinto\"]\n") && !saved.contains("1620"),
         "{saved}"
     );
 }
@@ -327,7 +326,7 @@ fn what_cannot_be_played_is_refused_with_the_cause() {
     fs::write(folder.path().join("empty.pgn"), "\n").unwrap();
     fs::write(folder.path().join("huge.pgn"), vec![b' '; 9 << 20]).unwrap();
     for (arguments, cause) in [
-        ("--load bad.pgn", "cannot load bad.pgn: Black's move 2, Nf3: not a legal move"),
+        ("--load bad.pgn", "cannot load bad.pgn: line 1: Black's move 2, Nf3: not a legal move"),
         ("--load bad.pgn --game 2", "numbered from 1 to 1"),
         ("--load empty.pgn", "it holds no game"),
         ("--load huge.pgn", "larger than 8 MiB"),

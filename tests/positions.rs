@@ -4,6 +4,8 @@ use crate::harness::*;
 
 const MOST_MOVES: &str = "3Q4/1Q4Q1/4Q3/2Q4R/Q4Q2/3Q4/1Q4Rp/1K1BBNNk w - -";
 
+const CROWDED: &str = "nnnnknnn/nnnnnnnn/nnnnnnnn/8/8/NNNNNNNN/NNNNNNNN/NNNNKNNN w - -";
+
 #[test]
 fn odd_positions_have_the_right_moves() {
     let mut cinto = Cinto::start();
@@ -14,6 +16,7 @@ fn odd_positions_have_the_right_moves() {
         ("8/8/8/K2pP2r/8/8/8/7k w - d6 0 1", 6),
         ("4r2k/8/8/8/1b6/5n2/8/4K3 w - -", 3),
         (MOST_MOVES, 218),
+        (CROWDED, 40),
     ] {
         assert_eq!(cinto.perft(position, 1), moves, "{position}");
     }
@@ -32,6 +35,7 @@ fn mates_are_found_and_scored() {
     ] {
         assert_eq!(cinto.search(position, "depth 10").verdict(), verdict, "{position}");
     }
+    assert_eq!(cinto.search(CROWDED, "depth 3 nodes 900000").last().mate(), None);
     assert_eq!(cinto.search(MOST_MOVES, "depth 3").last().score, "mate 1");
 }
 

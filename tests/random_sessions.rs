@@ -24,9 +24,7 @@ const HARMLESS: [&str; 15] = [
     "setoption name Clear Hash",
     "setoption name Move Overhead value 5000",
 ];
-const BAD: [&str; 8] = [
-    "go depth",
-    "go wtime x",
+const BAD: [&str; 6] = [
     "go perft 1000",
     "setoption name Hash value -1",
     "setoption name EvalFile value nowhere",
@@ -48,6 +46,9 @@ const CLAUSES: [&str; 12] = [
     "winc 5 binc 5",
     "movestogo 1",
 ];
+
+const JUNK: [&str; 11] =
+    ["searchmoves", "e2e5", "e2e4", "winc", "movestogo", "x", "-", "NaN", "é\u{0}", "0000", "O-O"];
 
 /// A script, and what it must bring about.
 #[derive(Default)]
@@ -117,6 +118,24 @@ proptest! {
         max_shrink_iters: 0,
         ..ProptestConfig::default()
     })]
+
+    #[test]
+    fn a_go_with_a_limit_gets_one_move_whatever_junk_is_in_it(seed: u64) {
+        let mut rng = SmallRng::seed_from_u64(seed);
+        let mut script = String::new();
+        for _ in 0..25 {
+            let mut words = [["nodes", "300"], ["depth", "2"], ["movetime", "3"], ["wtime", "50"]].choose(&mut rng).unwrap().to_vec();
+            for junk in JUNK.sample(&mut rng, 3) {
+                words.insert(rng.random_range(0..=words.len()), junk);
+            }
+            script += &format!("go {}\n", words.join(" "));
+        }
+        // The input stays open, so a search without end would never be answered.
+        let mut cinto = Cinto::start();
+        cinto.send(&script);
+        (0..25).for_each(|_| drop(cinto.answer(START)));
+        assert_eq!(cinto.finish(), [""; 0]);
+    }
 
     #[test]
     fn every_command_gets_exactly_the_answer_that_it_is_due(seed: u64) {

@@ -103,3 +103,23 @@ fn a_much_higher_rating_wins() {
     };
     assert!((1..=5).filter(wins).count() >= 4);
 }
+
+#[test]
+fn a_strong_player_takes_the_queen_back_even_in_a_lost_game() {
+    let position = "4Qqk1/2p5/p7/1p4p1/3P4/2P1B2P/PP4P1/7K w - - 0 1 moves e8f8";
+    let mut cinto = limited(2200, 1);
+    for seed in 1..=200 {
+        cinto.accept(&format!("setoption name Seed value {seed}"));
+        assert_eq!(cinto.search(position, "movetime 60000").best, "g8f8", "{seed}");
+    }
+}
+
+/// How long it takes is tested where that is worked out, in `sparring/pace.rs`.
+#[test]
+fn at_a_human_pace_it_waits_and_stop_still_answers() {
+    let mut cinto = limited(1500, 1);
+    cinto.send(&format!(
+        "setoption name HumanPace value true\nposition fen {KIWIPETE}\ngo wtime 99999999"
+    ));
+    cinto.hold_until("stop", KIWIPETE);
+}

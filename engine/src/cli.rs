@@ -3,13 +3,13 @@
 use std::process::ExitCode;
 use std::{io, thread};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use cinto_movegen::cpu::{InstructionSet, OVERRIDE_VARIABLE};
 use cinto_search::Worker;
 use clap::Parser;
 
-use crate::common::on_one_line;
-use crate::{perft, uci};
+use crate::common::warn;
+use crate::{annotate, perft, uci};
 
 /// A UCI chess engine. Without arguments it talks to a GUI on standard input and output.
 #[derive(Parser)]
@@ -25,15 +25,20 @@ struct Arguments {
 
 #[derive(clap::Subcommand)]
 enum Tool {
+    /// Marks and explains the mistakes in a PGN file's games
+    Annotate(annotate::Arguments),
     /// Counts move sequences, checks a suite of counts, or finds another engine's bug
     Perft(perft::Arguments),
-    /// Plays a game in the terminal, and explains the rules as it goes
+    /// Plays, coaches and drills in the terminal
     #[cfg(feature = "play")]
     Play(crate::play::Arguments),
     /// Prints the search parameters as the input of an OpenBench SPSA tune
     #[cfg(feature = "tune")]
     Spsa,
 }
+
+/// The exit status when all was written, but some games could not be read.
+const GAMES_SKIPPED: u8 = 3;
 
 const ENVIRONMENT: &str = "\
 Environment:
@@ -42,25 +47,35 @@ Environment:
 
 pub fn main() -> ExitCode {
     env_logger::init();
-    let arguments = Arguments::parse();
+    // Past a limit on the size of files, a write then fails instead of ending the program.
+    #[cfg(unix)]
+    let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default());
     // Searches run on this thread too, and some systems give the first thread a small stack.
-    let thread = thread::Builder::new().stack_size(Worker::STACK_BYTES).spawn(|| run(arguments));
+    let thread = thread::Builder::new().stack_size(Worker::STACK_BYTES).spawn(run);
     let result = thread.map_err(Into::into).and_then(|thread| thread.join().expect("no panic"));
     result.unwrap_or_else(|error| {
         // A reader that stops early, as `head` does, needs no telling.
-        if error
-            .downcast_ref::<io::Error>()
-            .is_none_or(|error| error.kind() != io::ErrorKind::BrokenPipe)
-        {
-            eprintln!("error: {}", on_one_line(&format!("{error:#}")));
+        let cause = error.downcast_ref::<io::Error>();
+        if cause.is_none_or(|cause| cause.kind() != io::ErrorKind::BrokenPipe) {
+            warn(&format!("error: {error:#}"));
         }
         ExitCode::FAILURE
     })
 }
 
-fn run(arguments: Arguments) -> Result<ExitCode> {
+fn run() -> Result<ExitCode> {
+    let arguments = match Arguments::try_parse() {
+        Ok(arguments) => arguments,
+        Err(answer) => {
+            answer.print().context("cannot write the output")?;
+            return Ok(ExitCode::from(answer.exit_code() as u8));
+        }
+    };
     check_instruction_set()?;
     let all_is_well = match arguments.tool {
+        Some(Tool::Annotate(arguments)) => {
+            return Ok(if annotate::run(&arguments)? { 0 } else { GAMES_SKIPPED }.into());
+        }
         Some(Tool::Perft(arguments)) => perft::run(&arguments)?,
         #[cfg(feature = "play")]
         Some(Tool::Play(arguments)) => crate::play::run(&arguments).map(|()| true)?,
@@ -75,7 +90,7 @@ fn run(arguments: Arguments) -> Result<ExitCode> {
 fn run_commands(commands: &[String]) -> Result<bool> {
     let all_is_well = uci::run_commands(commands)?;
     if !all_is_well && commands.len() > 1 && !commands.iter().any(|text| text.contains(' ')) {
-        eprintln!("Each argument is a command of its own, so quote them: cinto \"go depth 12\"");
+        warn("Each argument is a command of its own, so quote them: cinto \"go depth 12\"");
     }
     Ok(all_is_well)
 }

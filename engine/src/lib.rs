@@ -6,6 +6,7 @@
 // The layers, from the top down. Each imports only those on later lines; `tests/layers.rs` checks.
 mod cli;
 
+mod annotate;
 mod perft;
 #[cfg(feature = "play")]
 mod play;

@@ -11,8 +11,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
             assert!(text.to_game().iter().all(|game| game.moves().len() == text.moves.len()));
         }
         Some(Command::Go(go)) => {
-            let limits = go.to_limits(&Position::default());
-            assert!(limits.iter().all(|limits| limits.infinite || limits.is_bounded()));
+            let (limits, _) = go.to_limits(&Position::default());
+            assert!(limits.infinite || limits.is_bounded());
         }
         _ => {}
     };

@@ -18,7 +18,6 @@ pub use bitboard::{Bitboard, Squares};
 pub use castling::{Castle, Variant, Wing};
 pub use game::{Game, Outcome};
 pub use moves::{MAX_MOVES, Move, MoveList};
-#[cfg(feature = "pgn")]
 #[doc(hidden)]
 pub use notation::pgn;
 pub use notation::{FenError, MoveError, MovePattern, epd};

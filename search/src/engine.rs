@@ -13,7 +13,7 @@ use crate::base::{
 };
 use crate::eval::{Evaluator, Network, endgames};
 use crate::sparring;
-use crate::system::{MIB, ensure_room};
+use crate::system::{MIB, ensure_address_space, ensure_room};
 use crate::threads::Pool;
 use crate::tree::Resources;
 use crate::tt::{HashFileError, TranspositionTable};
@@ -62,6 +62,13 @@ impl Engine {
         let (wanted, held) = (mebibytes.max(1).saturating_mul(MIB), self.resources.tt.bytes());
         if wanted != held {
             ensure_room(wanted, held)?;
+            if wanted < held {
+                // The old table goes first, so that shrinking works when there is no room for both.
+                self.resources.tt = Arc::clone(&self.resources.scratch_tt);
+                self.clear();
+            } else {
+                ensure_address_space(wanted)?;
+            }
             self.resources.tt = Arc::new(TranspositionTable::new(mebibytes)?);
             // Touching the pages now keeps that cost off the first move's clock.
             self.clear();

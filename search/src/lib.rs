@@ -26,6 +26,7 @@ pub use base::{
 pub use engine::{Engine, Search};
 pub use eval::nnue::{Network, NetworkError};
 pub use ordering::see as exchange;
+pub use sparring::Choices;
 pub use system::memory::OutOfMemory;
 #[cfg(feature = "syzygy")]
 pub use tablebases::{TablebaseError, Tablebases};

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use cinto_movegen::{Position, epd};
 use cinto_search::files::open_regular;
-use tempfile::NamedTempFile;
+use tempfile::TempPath;
 
 /// The whole of a regular file, unless it is larger than this.
 pub fn read_up_to(path: &Path, mebibytes: usize) -> Result<Vec<u8>> {
@@ -44,7 +44,8 @@ pub fn ensure_writable(path: &Path) -> Result<()> {
 /// A file's next content, which takes its place only when it is whole.
 pub struct Draft {
     path: PathBuf,
-    file: BufWriter<NamedTempFile>,
+    file: BufWriter<File>,
+    name: TempPath,
 }
 
 impl Draft {
@@ -57,13 +58,15 @@ impl Draft {
         let folder = path.parent().context("it is not a file name")?;
         let file = tempfile::Builder::new().make_in(folder, |name| File::create_new(name))?;
         old.into_iter().try_for_each(|old| file.as_file().set_permissions(old.permissions()))?;
-        Ok(Self { path, file: BufWriter::new(file) })
+        let (file, name) = file.into_parts();
+        Ok(Self { path, file: BufWriter::new(file), name })
     }
 
     pub fn commit(self) -> Result<()> {
         let file = self.file.into_inner().map_err(|error| error.into_error())?;
-        file.as_file().sync_all()?;
-        Ok(file.persist(self.path).map(drop)?)
+        file.sync_all()?;
+        drop(file);
+        Ok(self.name.persist(self.path).map_err(|failure| failure.error)?)
     }
 }
 

@@ -1,8 +1,12 @@
 //! What two or more of the programs need.
 
+pub(crate) mod book;
 mod client;
 mod files;
+#[cfg_attr(not(feature = "play"), expect(unused_imports))]
+pub(crate) mod judge;
 mod lines;
+mod lock;
 pub(crate) mod perft;
 mod setup;
 mod text;
@@ -10,5 +14,6 @@ mod text;
 pub use client::*;
 pub use files::*;
 pub use lines::*;
+pub use lock::*;
 pub use setup::*;
 pub use text::*;

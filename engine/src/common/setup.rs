@@ -1,9 +1,10 @@
 //! A game, from the FEN and moves that a client or the command line gives.
 
 use anyhow::{Context, Result};
-use cinto_movegen::{Game, Move, MoveError, Position};
+use cinto_movegen::pgn::Step;
+use cinto_movegen::{Game, Move, MoveError, Position, Variant};
 
-use super::text::quoted;
+use super::text::{quoted, warn};
 
 /// Without a FEN, the game begins as usual.
 pub fn read_game<'a>(fen: Option<&str>, moves: impl Iterator<Item = &'a str>) -> Result<Game> {
@@ -21,4 +22,14 @@ pub fn read_game<'a>(fen: Option<&str>, moves: impl Iterator<Item = &'a str>) ->
 /// A move in coordinates, or castling as `O-O`.
 pub fn read_move(position: &Position, text: &str) -> Result<Move, MoveError> {
     if text.contains('-') { position.parse_san(text) } else { position.parse_uci(text) }
+}
+
+/// Says on standard error where a FEN's castling rights are not taken at their word.
+pub fn warn_of_castling(fen: &str, variant: Variant) {
+    Position::castling_notes(fen, variant).iter().for_each(|note| warn(&format!("note: {note}")));
+}
+
+/// Whether a file marks the move with `?`, `??` or `?!`.
+pub fn is_poor(step: &Step) -> bool {
+    step.glyphs.iter().any(|glyph| [2, 4, 6].contains(glyph))
 }

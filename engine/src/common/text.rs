@@ -1,5 +1,7 @@
 //! Other people's text: splitting it into words, and quoting it back safely.
 
+use std::io::{self, Write};
+
 const BYTE_ORDER_MARK: char = '\u{feff}';
 const LONGEST_QUOTE: usize = 200;
 
@@ -31,4 +33,9 @@ pub fn on_one_line(text: &str) -> String {
         }
     }
     line
+}
+
+/// Writes a line to standard error. If that fails there is nobody left to tell.
+pub fn warn(text: &str) {
+    let _ = writeln!(io::stderr(), "{}", on_one_line(text));
 }

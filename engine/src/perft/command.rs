@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 use cinto_movegen::perft::Stats;
 use cinto_movegen::{Game, Position, Variant};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
@@ -15,7 +15,7 @@ use super::compare::compare;
 use super::peer::Peer;
 use super::suite::{self, Case};
 use crate::common::perft::{Counter, MAX_DEPTH, Table};
-use crate::common::{on_one_line, quoted, read_game, words};
+use crate::common::{on_one_line, quoted, read_game, warn_of_castling, words};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -72,6 +72,8 @@ pub fn run(arguments: &Arguments) -> Result<bool> {
     if let Some(fen) = fen.filter(|fen| words(fen).count() == 1) {
         bail!("{} is not a whole FEN; put it in quotes, or write startpos", quoted(fen));
     }
+    let variant = if arguments.chess960 { Variant::Chess960 } else { Variant::Standard };
+    fen.inspect(|fen| warn_of_castling(fen, variant));
     let game = read_game(fen, arguments.moves.iter().flat_map(|moves| words(moves)))?;
     let depth = arguments.depth.unwrap_or_default();
     if let Some(difference) = tool.compare(&game, depth)? {
@@ -97,8 +99,10 @@ struct Tool<'a> {
 }
 
 impl Tool<'_> {
-    fn print(&self, text: &str) -> io::Result<()> {
-        self.progress.suspend(|| writeln!(io::stdout(), "{text}"))
+    fn print(&self, text: &str) -> Result<()> {
+        self.progress
+            .suspend(|| writeln!(io::stdout(), "{text}"))
+            .context("cannot write the output")
     }
 
     fn variant(&self, game: &Game) -> Variant {
@@ -109,14 +113,16 @@ impl Tool<'_> {
     /// The form that perftree reads.
     fn print_division(&self, game: &Game, depth: u32) -> Result<()> {
         self.progress.set_length(game.position().count_legal_moves() as u64);
+        let mut written = Ok(());
         let total = self.counter.divide(game.position(), depth, |mv, count| {
             self.progress.inc(1);
             // If nobody is reading, the rest of the count would be wasted.
-            if self.print(&format!("{} {count}", mv.uci(self.variant(game)))).is_err() {
+            if let Err(cause) = self.print(&format!("{} {count}", mv.uci(self.variant(game)))) {
+                written = Err(cause);
                 self.counter.stop.store(true, Relaxed);
             }
         })?;
-        Ok(self.print(&format!("\n{}", total.ok_or(io::Error::from(io::ErrorKind::BrokenPipe))?))?)
+        written.and_then(|()| self.print(&format!("\n{}", total.unwrap_or_default())))
     }
 
     fn print_stats(&self, position: &Position, depth: u32) -> Result<()> {

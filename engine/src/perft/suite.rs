@@ -6,7 +6,9 @@ use anyhow::{Context, Result, anyhow, ensure};
 use cinto_movegen::{Position, epd};
 
 use crate::common::perft::MAX_DEPTH;
-use crate::common::quoted;
+use crate::common::{quoted, read_up_to};
+
+const MAX_MEBIBYTES: usize = 64;
 
 pub struct Case {
     pub position: Position,
@@ -16,7 +18,7 @@ pub struct Case {
 
 /// Each line that is not blank or a comment, with its number.
 pub fn read(path: &Path) -> Result<Vec<(usize, Result<Case>)>> {
-    let read = || -> Result<_> { Ok(epd::lines(&std::fs::read(path)?)?) };
+    let read = || -> Result<_> { Ok(epd::lines(&read_up_to(path, MAX_MEBIBYTES)?)?) };
     let lines = read().with_context(|| format!("cannot read {}", path.display()))?;
     Ok(lines.iter().map(|(number, line)| (*number, case(line))).collect())
 }

@@ -1,106 +1,85 @@
-//! Cinto's opinions: its own moves, hints, draw offers, and the review of a game.
+//! Cinto as a teacher: hints, a word after a blunder, and the review of a game.
 
 use anyhow::Result;
 use cinto_movegen::{Color, Game, Move, Position};
-use cinto_search::{Engine, Limits, Line, Network, Score, Sparring, Worker};
 
-const HINT_NODES: u64 = 100_000;
-const REVIEW_NODES: u64 = 20_000;
+use super::explain::name;
+use crate::common::judge::{Effort, Judge, Mark, Review, idea, numbered, san};
+
+const NODES: u64 = 20_000;
+/// A hint is searched for this many times as long.
+const HINT_EFFORT: u32 = 5;
 /// A review names at most this many moves for each player.
 const WORST_MOVES: usize = 3;
-/// A move that gives away less of the winning chances than this is no mistake.
-const MISTAKE: f32 = 0.05;
-/// Only a mate this near is a certain win, so that missing one counts as a mistake.
-const PLAIN_MATE: i32 = 3;
-const MOST_WITHOUT_MATE: f32 = 0.94;
-/// Cinto takes a draw when it is losing, and from this move on also when the game is level.
-const DRAWS_FROM_MOVE: u32 = 30;
-const LOSING: f32 = 0.35;
-const LEVEL: f32 = 0.55;
 
-pub struct Coach(Worker);
-
-struct Mistake {
-    loss: f32,
-    description: String,
+pub struct Coach {
+    judge: Judge,
+    /// The position of the last hint, and what is still to be said of it, last first.
+    hints: Option<(Position, Vec<String>)>,
 }
 
 impl Coach {
     pub fn new() -> Result<Self> {
-        Ok(Self(Worker::new(Network::default(), Engine::DEFAULT_HASH)?))
+        Ok(Self { judge: Judge::new(Effort::Nodes(NODES))?, hints: None })
     }
 
-    /// `None` if there is no legal move.
-    pub fn spar(&mut self, game: &Game, sparring: Sparring) -> Option<Move> {
-        sparring.search(&mut self.0, game, Limits::default()).best_move()
-    }
-
-    /// `None` if there is no legal move.
-    pub fn hint(&mut self, game: &Game) -> Option<Move> {
-        self.analyse(game, Limits::nodes(HINT_NODES)).moves.first().copied()
-    }
-
-    /// For an offer by the side to move.
-    pub fn accepts_draw(&mut self, game: &Game) -> bool {
-        let own = 1.0 - chances(&self.analyse(game, Limits::nodes(HINT_NODES)));
-        own < if game.position().fullmove_number() >= DRAWS_FROM_MOVE { LEVEL } else { LOSING }
-    }
-
-    /// A line for each of a player's worst moves, worst first.
-    pub fn review(&mut self, game: &Game, player: Color) -> Vec<String> {
-        let (mut so_far, mut mistakes) = (Game::new(*game.start()), Vec::new());
-        for &mv in game.moves() {
-            if so_far.position().side_to_move() == player {
-                mistakes.extend(self.judge(&so_far, mv));
+    /// The idea; asked again, the piece; and then the move. The game must have a legal move.
+    pub fn hint(&mut self, game: &Game) -> String {
+        let position = game.position();
+        let mut hints = match self.hints.take() {
+            Some((hinted, hints)) if hinted == *position => hints,
+            _ => {
+                let opinion = self.judge.opinion(game, HINT_EFFORT, Vec::new());
+                let (mv, mover) = (opinion.line[0], name(position, opinion.line[0].from()));
+                vec![
+                    format!("{}, which moves {mover} to {}.", san(position, mv), mv.landing()),
+                    format!("Move {mover}. 'hint' again gives the move."),
+                    format!("{}. 'hint' again names the piece.", idea(position, &opinion)),
+                ]
             }
-            so_far.play(mv).expect("it has been played before");
-        }
-        mistakes.sort_by(|one, other| other.loss.total_cmp(&one.loss));
-        mistakes.into_iter().take(WORST_MOVES).map(|mistake| mistake.description).collect()
+        };
+        let hint = if hints.len() > 1 { hints.remove(hints.len() - 1) } else { hints[0].clone() };
+        self.hints = Some((*position, hints));
+        format!("Hint: {hint}")
     }
 
-    fn judge(&mut self, game: &Game, mv: Move) -> Option<Mistake> {
-        let mut limits = Limits::nodes(REVIEW_NODES);
-        let best = self.analyse(game, limits.clone());
-        let better = *best.moves.first().filter(|&&better| better != mv)?;
-        limits.search_moves.push(mv);
-        let played = self.analyse(game, limits);
-
-        let (position, before, after) = (game.position(), chances(&best), chances(&played));
-        let reply = played.moves.get(1).map(|&reply| san(&position.play_unchecked(mv), reply));
-        let description = format!(
-            "{} took the winning chances from {:.0}% to {:.0}%{}. Better was {}.",
-            numbered(position, mv),
-            100.0 * before,
-            100.0 * after,
-            reply.map(|reply| format!(", after {reply}")).unwrap_or_default(),
-            san(position, better)
-        );
-        (before - after >= MISTAKE).then_some(Mistake { loss: before - after, description })
+    /// What is wrong with a move in the game's position, if it is a blunder.
+    pub fn objection(&mut self, game: &Game, mv: Move, rating: u32) -> Option<String> {
+        let review = self.judge.review(game, &[mv], |_| Some(rating)).pop()?;
+        let reason = review.reason().unwrap_or_else(|| format!("It {}", damage(&review)));
+        (review.mark == Some(Mark::Blunder))
+            .then(|| format!("{} is a blunder. {reason}.", san(&review.position, mv)))
     }
 
-    fn analyse(&mut self, game: &Game, limits: Limits) -> Line {
-        self.0.search(game, limits).lines.swap_remove(0)
+    /// For each side, a line for each of its worst moves, worst first.
+    pub fn review(&mut self, game: &Game, rating: u32) -> [Vec<String>; 2] {
+        let mut reviews =
+            self.judge.review(&Game::new(*game.start()), game.moves(), |_| Some(rating));
+        reviews.sort_by(|one, other| other.loss().total_cmp(&one.loss()));
+        Color::ALL.map(|player| {
+            let own = reviews.iter().filter(|review| review.position.side_to_move() == player);
+            own.filter_map(describe).take(WORST_MOVES).collect()
+        })
     }
 }
 
-/// For the side to move, from 0 to 1.
-fn chances(line: &Line) -> f32 {
-    let is_plain = matches!(line.score, Score::Mate(moves) if moves.abs() <= PLAIN_MATE);
-    let most = if is_plain { 1.0 } else { MOST_WITHOUT_MATE };
-    line.score.winning_chance().clamp(1.0 - most, most)
+fn describe(review: &Review) -> Option<String> {
+    let (position, better) = (&review.position, review.better()?);
+    let reason = review.reason().map(|reason| format!(" {reason}.")).unwrap_or_default();
+    Some(format!(
+        "{} {}. Better was {}.{reason}",
+        numbered(position, review.played),
+        damage(review),
+        san(position, better)
+    ))
 }
 
-/// A legal move in standard notation.
-pub fn san(position: &Position, mv: Move) -> String {
-    position.san(mv).expect("the move is legal")
-}
-
-/// As in "12." for White and "12..." for Black.
-pub fn move_number(position: &Position) -> String {
-    format!("{}{}", position.fullmove_number(), [".", "..."][position.side_to_move().index()])
-}
-
-pub fn numbered(position: &Position, mv: Move) -> String {
-    format!("{} {}", move_number(position), san(position, mv))
+fn damage(review: &Review) -> String {
+    let child = review.position.play_unchecked(review.played);
+    let reply = review.after.line.first().map(|&reply| format!(", after {}", san(&child, reply)));
+    let (before, after) = (review.before.chance(), 100.0 - review.after.chance());
+    format!(
+        "took the winning chances from {before:.0}% to {after:.0}%{}",
+        reply.unwrap_or_default()
+    )
 }

@@ -1,9 +1,11 @@
 //! What a person can type.
 
+use std::io::ErrorKind;
 use std::path::PathBuf;
 
 use cinto_movegen::{MovePattern, Square};
 
+use super::console::{Keyboard, check_output, say_safely};
 use crate::common::{is_blank, quoted, words};
 
 #[derive(Debug, PartialEq)]
@@ -13,6 +15,15 @@ pub enum Command {
     Moves(Option<Square>),
     Hint,
     Undo,
+    /// With the number of the move.
+    Retry(Option<u32>),
+    /// By this many plies.
+    Back(usize),
+    Forward(usize),
+    /// On, off, or the other way.
+    Coach(Option<bool>),
+    New,
+    Skip,
     Flip,
     Board,
     Draw,
@@ -26,8 +37,25 @@ pub enum Command {
     Quit,
 }
 
+/// Asks until a line is a command. The end of the input is `Quit`.
+pub fn next(keyboard: &mut Keyboard, prompt: &str) -> anyhow::Result<Command> {
+    loop {
+        check_output()?;
+        match keyboard.ask(prompt).map(|line| line.map(|line| parse(&line))) {
+            Ok(None) => return Ok(Command::Quit),
+            Ok(Some(Some(Ok(command)))) => return Ok(command),
+            Ok(Some(Some(Err(refusal)))) => say_safely(&refusal),
+            Ok(Some(None)) => {}
+            Err(cause) if cause.kind() == ErrorKind::InvalidData => {
+                say_safely(&format!("Not read: {cause}."))
+            }
+            Err(cause) => return Err(cause.into()),
+        }
+    }
+}
+
 /// `None` for a line that asks for nothing.
-pub fn parse(line: &str) -> Option<Result<Command, String>> {
+fn parse(line: &str) -> Option<Result<Command, String>> {
     let line = line.trim_matches(is_blank);
     let first = words(line).next().filter(|word| !word.starts_with('#'))?;
     let rest = line[first.len()..].trim_matches(is_blank);
@@ -37,6 +65,18 @@ pub fn parse(line: &str) -> Option<Result<Command, String>> {
         "save" => {
             return Some(Ok(Command::Save(argument.map(file))));
         }
+        "back" => {
+            return Some(count(argument).map(|plies| Command::Back(plies.unwrap_or(1) as usize)));
+        }
+        "forward" => {
+            return Some(
+                count(argument).map(|plies| Command::Forward(plies.unwrap_or(1) as usize)),
+            );
+        }
+        "retry" => return Some(count(argument).map(Command::Retry)),
+        "coach" => return Some(argument.map(switch).transpose().map(Command::Coach)),
+        "new" => Command::New,
+        "skip" => Command::Skip,
         "hint" => Command::Hint,
         "undo" => Command::Undo,
         "flip" => Command::Flip,
@@ -63,6 +103,19 @@ fn file(text: &str) -> PathBuf {
     let text = text.trim_matches('"');
     let in_home = text.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest)));
     in_home.unwrap_or_else(|| text.into())
+}
+
+fn count(text: Option<&str>) -> Result<Option<u32>, String> {
+    let read = |text: &str| text.trim_end_matches('.').parse().ok().filter(|&count| count > 0);
+    text.map(|text| {
+        read(text).ok_or_else(|| format!("{} is not a number from 1 up.", quoted(text)))
+    })
+    .transpose()
+}
+
+fn switch(text: &str) -> Result<bool, String> {
+    let is_on = ["off", "on"].iter().position(|word| word.eq_ignore_ascii_case(text));
+    is_on.map(|index| index == 1).ok_or_else(|| "Type 'coach on' or 'coach off'.".to_owned())
 }
 
 fn square(text: &str) -> Result<Square, String> {

@@ -1,9 +1,10 @@
 //! The person's keyboard and screen, or the pipes that stand in for them.
 
 use std::io::{self, IsTerminal, StdinLock, Write};
+use std::sync::OnceLock;
 
 use anstream::{AutoStream, ColorChoice};
-use anyhow::Result;
+use anyhow::{Context, Result};
 use rustyline::DefaultEditor;
 use rustyline::error::ReadlineError;
 
@@ -12,9 +13,25 @@ use crate::common::{Line, Lines, on_one_line, words};
 /// Far more than any command with a file name needs.
 const MAX_LINE_BYTES: usize = 8192;
 
-/// Writes one or more lines. If nobody is reading, the input will end too, and the game be saved.
+/// Why the output could not be written.
+static FAILURE: OnceLock<io::ErrorKind> = OnceLock::new();
+
+/// Writes one or more lines. A failure waits for [`check_output`], so that the game is saved first.
 pub fn say(text: &str) {
-    let _ = writeln!(anstream::stdout(), "{text}");
+    match FAILURE.get() {
+        None => {
+            _ = writeln!(anstream::stdout(), "{text}").map_err(|cause| FAILURE.set(cause.kind()))
+        }
+        Some(io::ErrorKind::BrokenPipe) => {}
+        // This may be where the game was saved, or the game itself.
+        Some(_) => drop(writeln!(anstream::stderr(), "{text}")),
+    }
+}
+
+pub fn check_output() -> Result<()> {
+    FAILURE
+        .get()
+        .map_or(Ok(()), |&kind| Err(io::Error::from(kind)).context("cannot write the output"))
 }
 
 /// For a line that holds text from the person or a file.

@@ -1,9 +1,12 @@
 //! Which rule forbids a move.
 
+use anyhow::{Result, anyhow, ensure};
 use cinto_movegen::{
-    Bitboard, Castle, Color, Game, Move, MovePattern, Piece, PieceKind, Position, Square, Wing,
-    attacks,
+    Bitboard, Castle, Color, Game, Move, MoveError, MovePattern, Piece, PieceKind, Position,
+    Square, Wing, attacks,
 };
+
+use crate::common::judge::san;
 
 /// How far a move gets through the rules. Of several pieces that may be meant, the one that gets
 /// furthest is the likeliest.
@@ -17,8 +20,33 @@ enum Stage {
 
 type Objection = (Stage, String);
 
-/// Why no legal move fits the text, which must have the form of a move.
-pub fn explain(game: &Game, text: &str) -> String {
+/// The move that a person means by a text which has the form of one.
+pub fn read_move(game: &Game, text: &str) -> Result<Move> {
+    let position = game.position();
+    let mv = position.parse_san(text).map_err(|error| match error {
+        MoveError::Ambiguous(moves) => {
+            anyhow!("{text} is ambiguous. Type one of {}", list(position, moves))
+        }
+        _ => anyhow!("{text} is illegal: {}", explain(game, text)),
+    })?;
+    // Whoever means to capture on an empty square has misread the board.
+    ensure!(
+        !text.contains(['x', 'X']) || position.captured(mv).is_some(),
+        "There is nothing to capture on {}. To move there anyway, type {}",
+        mv.landing(),
+        san(position, mv)
+    );
+    Ok(mv)
+}
+
+pub fn list(position: &Position, moves: impl IntoIterator<Item = Move>) -> String {
+    let mut names: Vec<String> = moves.into_iter().map(|mv| san(position, mv)).collect();
+    names.sort();
+    names.join(", ")
+}
+
+/// Why no legal move fits the text.
+fn explain(game: &Game, text: &str) -> String {
     let mut readings: Vec<MovePattern> = MovePattern::readings(text).collect();
     // In `be3` and `bb5`, the b is a bishop: no pawn could get there from the b-file by capturing.
     if let [MovePattern::Travel { kind: Some(PieceKind::Pawn), to, .. }, _] = readings[..]

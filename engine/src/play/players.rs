@@ -14,12 +14,13 @@ impl Players {
     /// The players of a game that Cinto has saved.
     pub fn of(record: &Record) -> Option<Self> {
         let tag = |color: Color, name| record.tag(&format!("{color}{name}"));
-        let cinto = match Color::ALL.map(|color| tag(color, "Type")) {
-            [Some("human"), Some("human")] => return Some(Self::TwoPeople),
-            [Some("program"), Some("human")] => Color::White,
-            [Some("human"), Some("program")] => Color::Black,
-            _ => return None,
-        };
+        let cinto =
+            match Color::ALL.map(|color| tag(color, "Type")).each_ref().map(Option::as_deref) {
+                [Some("human"), Some("human")] => return Some(Self::TwoPeople),
+                [Some("program"), Some("human")] => Color::White,
+                [Some("human"), Some("program")] => Color::Black,
+                _ => return None,
+            };
         let rating =
             tag(cinto, "Elo")?.parse().ok().filter(|rating| Sparring::RATINGS.contains(rating))?;
         Some(Self::AgainstCinto { cinto, sparring: Sparring::new(rating) })
@@ -29,7 +30,8 @@ impl Players {
     pub fn sign(self, record: &mut Record) {
         for color in Color::ALL {
             let is_person = self.is_person(color);
-            let was_person = record.tag(&format!("{color}Type")) != Some("program");
+            let was_person =
+                record.tag(&format!("{color}Type")).is_none_or(|kind| kind != "program");
             if was_person != is_person {
                 record.remove_tag(&format!("{color}Elo"));
             }
@@ -50,6 +52,14 @@ impl Players {
         match self {
             Self::TwoPeople => None,
             Self::AgainstCinto { cinto, .. } => Some(cinto),
+        }
+    }
+
+    /// The rating at which the person is taken to play.
+    pub fn rating(self) -> u32 {
+        match self {
+            Self::TwoPeople => 1500,
+            Self::AgainstCinto { sparring, .. } => sparring.rating,
         }
     }
 

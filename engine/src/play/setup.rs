@@ -3,16 +3,20 @@
 use std::path::PathBuf;
 use std::time::SystemTime;
 
-use anyhow::{Context, Result};
-use cinto_movegen::pgn::{Record, UNFINISHED};
-use cinto_movegen::{Color, Game, Position};
+use anyhow::{Context, Result, ensure};
+use cinto_movegen::pgn::{self, Line, Record, UNFINISHED};
+use cinto_movegen::{Color, Position, Square, Variant};
 use cinto_search::Sparring;
 use clap::value_parser;
 use rand::prelude::*;
 
+use super::clock::TimeControl;
+use super::console::say_safely;
 use super::ending;
 use super::players::Players;
 use super::storage::{self, Saved};
+use crate::common::book::Book;
+use crate::common::warn_of_castling;
 
 /// A beginner can win at this.
 const DEFAULT_RATING: u32 = 800;
@@ -21,7 +25,7 @@ const RATINGS: std::ops::RangeInclusive<i64> =
 /// So that a tag's line stays within what PGN allows.
 const LONGEST_NAME: usize = 100;
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Clone)]
 pub struct Arguments {
     /// Cinto's rating, from 600 to 2800 [default: 800]
     #[arg(long, visible_alias = "rating", value_name = "RATING", value_parser = value_parser!(u32).range(RATINGS))]
@@ -44,6 +48,27 @@ pub struct Arguments {
     /// Which of that file's games, from 1 [default: the last]
     #[arg(long, requires = "load", value_name = "NUMBER")]
     game: Option<usize>,
+    /// Start after these moves, such as "1. e4 e5 2. Nf3"
+    #[arg(long, conflicts_with_all = ["load", "odds"])]
+    moves: Option<String>,
+    /// Cinto starts without this man. Between two people, White does
+    #[arg(long, group = "start", ignore_case = true)]
+    odds: Option<Odds>,
+    /// Cinto opens from this Polyglot book or PGN repertoire
+    #[arg(long, value_name = "FILE", conflicts_with = "two_players")]
+    book: Option<PathBuf>,
+    /// Minutes for each side, and seconds added with each move, such as 5+3
+    #[arg(long, value_name = "MINUTES+SECONDS", value_parser = TimeControl::parse)]
+    clock: Option<TimeControl>,
+    /// Cinto spends its clock as a person would, instead of answering at once
+    #[arg(long, conflicts_with = "two_players")]
+    pace: bool,
+    /// Stop after a blunder, say why, and offer the move again
+    #[arg(long)]
+    pub coach: bool,
+    /// Be quizzed on a PGN repertoire, or on the mistakes in a file that annotate wrote
+    #[arg(long, group = "start", value_name = "FILE", conflicts_with_all = ["elo", "two_players", "moves", "book", "clock", "pace", "coach", "white", "black"])]
+    pub drill: Option<PathBuf>,
     /// White's name in the saved game
     #[arg(long, value_name = "NAME", value_parser = parse_name)]
     white: Option<String>,
@@ -62,37 +87,99 @@ enum Side {
     Random,
 }
 
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Odds {
+    Pawn,
+    Knight,
+    Rook,
+    Queen,
+}
+
+/// A game that is ready to begin.
+pub struct Table {
+    pub record: Record,
+    pub players: Players,
+    /// Its place in a file, if Cinto has saved it before.
+    pub saved: Option<Saved>,
+    pub time_control: Option<TimeControl>,
+}
+
 impl Arguments {
-    /// The game, its players, and its place in a file if Cinto has saved it before.
-    pub fn set_up(&self) -> Result<(Record, Players, Option<Saved>)> {
-        let seed = (self.seed != 0).then_some(self.seed);
+    /// `round` counts the games of one run from 0, so that even with a seed they differ.
+    pub fn set_up(&self, round: u64) -> Result<Table> {
+        let seed = (self.seed != 0).then_some(self.seed.wrapping_add(round << 32));
         let rng = &mut SmallRng::seed_from_u64(seed.unwrap_or_else(rand::random));
-        let mut record = match &self.load {
+        let load = self.load.as_ref().filter(|_| round == 0);
+        let mut record = match load {
             Some(path) => storage::load(path, self.game)?,
             None => self.new_record(rng)?,
         };
         let is_ours = Players::of(&record).is_some();
-        let saved = self
-            .load
-            .clone()
+        let saved = load
             .filter(|_| is_ours)
-            .map(|path| Saved { path, record: record.clone() });
+            .map(|path| Saved { path: path.clone(), record: record.clone() });
+        let time_control = self.clock.or_else(|| TimeControl::of(&record).filter(|_| is_ours));
+        self.clock.iter().for_each(|clock| clock.sign(&mut record));
         let mut players = self.players(&record, rng);
         if let Players::AgainstCinto { sparring, .. } = &mut players {
-            sparring.seed = seed;
+            (sparring.seed, sparring.human_pace) = (seed, self.pace);
         }
-        if self.load.is_none() || ending::describe(&record).is_none() {
+        ensure!(!self.pace || time_control.is_some(), "--pace needs a --clock to spend");
+        if let Some(odds) = self.odds {
+            let square = [Square::F2, Square::B1, Square::A1, Square::D1][odds as usize];
+            let giver = players.cinto().unwrap_or(Color::White);
+            record.start =
+                record.start.without(square.relative_to(giver)).expect("it is the usual start");
+        }
+        if load.is_none() || ending::describe(&record).is_none() {
             players.sign(&mut record);
         }
         for (color, name) in Color::ALL.into_iter().zip([&self.white, &self.black]) {
             name.iter().for_each(|name| record.set_tag(&color.to_string(), name));
         }
-        Ok((record, players, saved))
+        Ok(Table { record, players, saved, time_control })
+    }
+
+    /// Another game as the flags say. After a loaded one, its players and clock play on.
+    pub fn set_up_again(
+        &self,
+        round: u64,
+        players: Players,
+        time_control: Option<TimeControl>,
+    ) -> Result<Table> {
+        let mut table =
+            Self { pace: self.pace && self.load.is_none(), ..self.clone() }.set_up(round)?;
+        if self.load.is_some() {
+            (table.players, table.time_control) = (players, time_control);
+            players.sign(&mut table.record);
+            time_control.iter().for_each(|control| control.sign(&mut table.record));
+        }
+        Ok(table)
+    }
+
+    pub fn open_book(&self) -> Result<Option<Book>> {
+        let Some((book, faults)) = self.book.as_deref().map(Book::open).transpose()? else {
+            return Ok(None);
+        };
+        faults.iter().for_each(|fault| say_safely(&format!("Left out of the book: {fault}.")));
+        Ok(Some(book))
+    }
+
+    /// The person's side, if the flags name one.
+    pub fn side(&self, rng: &mut impl Rng) -> Option<Color> {
+        self.color.map(|side| match side {
+            Side::White => Color::White,
+            Side::Black => Color::Black,
+            Side::Random => Color::ALL[rng.random_range(0..2)],
+        })
     }
 
     fn new_record(&self, rng: &mut impl Rng) -> Result<Record> {
         let start = match (&self.fen, self.chess960) {
-            (Some(fen), _) => Position::from_fen(fen).context("bad FEN")?,
+            (Some(fen), _) => {
+                warn_of_castling(fen, Variant::Standard);
+                Position::from_fen(fen).context("bad FEN")?
+            }
             (_, Some(number)) => {
                 Position::chess960(number.unwrap_or_else(|| rng.random_range(0..960)))
                     .expect("the number is below 960")
@@ -100,8 +187,11 @@ impl Arguments {
             _ => Position::default(),
         };
         let mut record = Record::default();
-        (record.game, record.is_chess960) =
-            (Game::new(start), self.chess960.is_some() || start.needs_chess960());
+        (record.start, record.is_chess960) =
+            (start, self.chess960.is_some() || start.needs_chess960());
+        if let Some(moves) = &self.moves {
+            record.line = read_moves(&start, moves).context("bad --moves")?;
+        }
         let today =
             humantime::format_rfc3339(SystemTime::now()).to_string()[..10].replace('-', ".");
         for (name, value) in [
@@ -130,15 +220,19 @@ impl Arguments {
             Some(Players::TwoPeople) if !wants_cinto => return Players::TwoPeople,
             _ if is_for_review && !wants_cinto => return Players::TwoPeople,
             Some(Players::AgainstCinto { cinto, sparring }) => (cinto, sparring.rating),
-            _ => (!record.game.position().side_to_move(), DEFAULT_RATING),
+            _ => (!record.game().position().side_to_move(), DEFAULT_RATING),
         };
-        let cinto = self.color.map_or(cinto, |side| match side {
-            Side::White => Color::Black,
-            Side::Black => Color::White,
-            Side::Random => Color::ALL[rng.random_range(0..2)],
-        });
+        let cinto = self.side(rng).map_or(cinto, |side| !side);
         Players::AgainstCinto { cinto, sparring: Sparring::new(self.elo.unwrap_or(rating)) }
     }
+}
+
+fn read_moves(start: &Position, text: &str) -> Result<Line> {
+    let mut games = pgn::read(format!("[FEN \"{start}\"]\n{}", text.replace(',', " ")).as_bytes())?;
+    ensure!(games.len() == 1, "they go on after a result");
+    let record = games.remove(0).map_err(|error| error.fault)?;
+    ensure!(record.game().moves().len() == record.line.steps.len(), "nobody may pass");
+    Ok(record.line)
 }
 
 fn parse_name(text: &str) -> Result<String, String> {

@@ -1,16 +1,15 @@
 //! Games in files, and the promise that none is lost.
 
-use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io::Write;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Context, Result, ensure};
-use cinto_movegen::pgn::{self, Record};
+use cinto_movegen::pgn::{self, Entry, Reader, Record};
 
 use super::console::{restorer, say, say_safely};
-use crate::common::{read_up_to, write_whole};
+use crate::common::{Draft, Lock, is_blank, read_up_to};
 
 /// Some ten thousand games. A database is not something to play on from.
 const MAX_MEBIBYTES: usize = 8;
@@ -20,7 +19,7 @@ const INTERRUPTED: i32 = 130;
 /// One game of a file: the one with this number from 1, or else the last.
 pub fn load(path: &Path, number: Option<usize>) -> Result<Record> {
     let load = || {
-        let mut games = pgn::read(&read_up_to(path, MAX_MEBIBYTES)?);
+        let mut games = pgn::read(&read_up_to(path, MAX_MEBIBYTES)?)?;
         let (count, number) = (games.len(), number.unwrap_or(games.len()));
         ensure!(count > 0, "it holds no game");
         ensure!((1..=count).contains(&number), "its games are numbered from 1 to {count}");
@@ -28,9 +27,10 @@ pub fn load(path: &Path, number: Option<usize>) -> Result<Record> {
             say(&format!("This is game {number} of {count}; --game chooses another."));
         }
         let record = games.swap_remove(number - 1)?;
-        if record.to_string().contains(char::REPLACEMENT_CHARACTER) {
-            say("Some letters in its tags are not UTF-8, and a saved copy will lack them.");
-        }
+        ensure!(
+            record.game().moves().len() == record.line.steps.len(),
+            "it has a null move, which no game allows"
+        );
         Ok(record)
     };
     load().with_context(|| format!("cannot load {}", path.display()))
@@ -60,78 +60,68 @@ pub fn save(record: &Record, path: Option<PathBuf>, before: Option<&Saved>) -> R
     Ok(Saved { path, record: record.clone() })
 }
 
-fn create_anywhere(record: &Record) -> io::Result<PathBuf> {
-    let mut number = 1;
-    loop {
-        let path = PathBuf::from(format!("cinto-game-{number}.pgn"));
-        match create(record, &path) {
-            Err(cause) if cause.kind() == io::ErrorKind::AlreadyExists => number += 1,
-            result => return result.map(|()| path),
-        }
-    }
-}
-
-fn create(record: &Record, path: &Path) -> io::Result<()> {
-    let mut file = File::create_new(path)?;
-    let written = file.write_all(record.to_string().as_bytes()).and_then(|()| file.sync_all());
-    written.inspect_err(|_| drop(fs::remove_file(path)))
+fn create_anywhere(record: &Record) -> Result<PathBuf> {
+    let _lock = Lock::beside(Path::new("cinto-game"))?;
+    let mut names = (1_u64..).map(|number| PathBuf::from(format!("cinto-game-{number}.pgn")));
+    let path = names.find(|path| path.symlink_metadata().is_err()).expect("numbers do not run out");
+    add(record, &path, None).map(|_| path)
 }
 
 /// Puts the game in the place of `outgrown`, or else after the others in a file, and returns how
 /// many come before it.
 fn add(record: &Record, path: &Path, outgrown: Option<&Record>) -> Result<usize> {
-    if !path.exists() {
-        return Ok(create(record, path).map(|()| 0)?);
-    }
-    let (path, mut bytes) = (path.canonicalize()?, read_up_to(path, MAX_MEBIBYTES)?);
-    let mut earlier_games = count_games(&bytes)?;
-
-    if let Some((place, newline)) = outgrown.and_then(|earlier| find(earlier, &bytes)) {
-        earlier_games = pgn::read(&bytes[..place.start]).len();
-        bytes.splice(place, written(record, newline));
+    let _lock = Lock::beside(path)?;
+    let mut bytes = if path.exists() { read_up_to(path, MAX_MEBIBYTES)? } else { Vec::new() };
+    let games = games_in(&bytes)?;
+    // A copy that someone has edited since is not found, so their comments are never overwritten.
+    let outgrown = outgrown.map(Record::to_bytes);
+    let place = games.iter().rposition(|(_, game)| Some(game.to_bytes()) == outgrown);
+    if let Some(span) = place.map(|index| games[index].0.clone()) {
+        let newline = if bytes[span.clone()].contains(&b'\r') { "\r\n" } else { "\n" };
+        let text = record.to_bytes();
+        let lines: Vec<_> = text.trim_ascii_end().split(|&symbol| symbol == b'\n').collect();
+        bytes.splice(span, lines.join(newline.as_bytes()));
     } else {
         while !bytes.is_empty() && !bytes.ends_with(b"\n\n") {
             bytes.push(b'\n');
         }
-        bytes.extend(record.to_string().bytes());
+        bytes.extend(record.to_bytes());
     }
     ensure!(bytes.len() <= MAX_MEBIBYTES << 20, "it is full");
-    write_whole(&path, &[&bytes])?;
-    Ok(earlier_games)
+    let mut draft = Draft::new(path)?;
+    draft.write_all(&bytes)?;
+    draft.commit()?;
+    Ok(place.unwrap_or(games.len()))
 }
 
-/// Refuses a file that is not PGN, since adding to it could spoil it.
-fn count_games(bytes: &[u8]) -> Result<usize> {
-    let games = (1..).zip(pgn::read(bytes)).map(|(number, game)| {
-        game.with_context(|| format!("it cannot be read as chess games: game {number}"))
-    });
-    let games = games.collect::<Result<Vec<_>>>()?;
-    let is_game = |game: &Record| game.tag("White").is_some() || !game.game.moves().is_empty();
-    let is_pgn = games.iter().any(is_game) || bytes.trim_ascii().is_empty();
-    ensure!(is_pgn, "it holds something other than chess games");
-    Ok(games.len())
-}
-
-/// Where a file has the game, and with which line ending. A copy that someone has edited is not
-/// found, so their comments are never overwritten.
-fn find(record: &Record, bytes: &[u8]) -> Option<(Range<usize>, &'static str)> {
-    ["\n", "\r\n"].into_iter().find_map(|newline| {
-        let text = written(record, newline);
-        let start = bytes.windows(text.len()).rposition(|window| window == text)?;
-        Some((start..start + text.len(), newline))
-    })
-}
-
-/// The game from its first tag to its result.
-fn written(record: &Record, newline: &str) -> Vec<u8> {
-    record.to_string().trim_end().replace('\n', newline).into_bytes()
+/// Each game, and where its text stands. A file that is not PGN is refused, as adding to it could
+/// spoil it.
+fn games_in(bytes: &[u8]) -> Result<Vec<(Range<usize>, Record)>> {
+    let (mut games, mut offset) = (Vec::new(), 0);
+    for entry in Reader::new(bytes) {
+        let Entry { text, game, .. } = entry?;
+        if let Some(game) = game {
+            let game = game.with_context(|| {
+                format!("it cannot be read as chess games: game {}", games.len() + 1)
+            })?;
+            let start = text.iter().position(|symbol| symbol.is_ascii_graphic()).unwrap_or(0);
+            games.push((offset + start..offset + text.trim_ascii_end().len(), game));
+        }
+        offset += text.len();
+    }
+    let is_game =
+        |(_, game): &(_, Record)| game.tag("White").is_some() || !game.line.steps.is_empty();
+    let is_blank = String::from_utf8_lossy(bytes).chars().all(is_blank);
+    ensure!(games.iter().any(is_game) || is_blank, "it holds something other than chess games");
+    Ok(games)
 }
 
 /// Whether nothing of the earlier state has been taken back.
 fn continues(record: &Record, earlier: &Record) -> bool {
     record == earlier
         || earlier.result() == pgn::UNFINISHED
-            && record.game.moves().starts_with(earlier.game.moves())
+            && record.start == earlier.start
+            && record.line.steps.starts_with(&earlier.line.steps)
 }
 
 /// Holds a copy of the game while it has changes that are in no file.
@@ -163,7 +153,10 @@ impl Safeguard {
                 Ok(Saved { path, .. }) => {
                     say(&format!("To go on with it: cinto play --load {}", path.display()))
                 }
-                Err(cause) => say(&format!("{cause:#}. Here is the game:\n\n{record}")),
+                Err(cause) => say(&format!(
+                    "{cause:#}. Here is the game:\n\n{}",
+                    String::from_utf8_lossy(&record.to_bytes())
+                )),
             }
         }
         unsaved

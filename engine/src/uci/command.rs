@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use arrayvec::ArrayString;
 use cinto_movegen::{Game, Position};
 use cinto_search::{Clock, Limits};
@@ -66,15 +66,19 @@ pub struct Go {
     pub search_moves: Vec<MoveText>,
     /// Words that are no part of the protocol, which says to pass over them.
     pub ignored: Vec<String>,
+    /// What is wrong with the clauses that are left out.
+    pub faults: Vec<String>,
 }
 
 impl Go {
-    pub fn to_limits(&self, position: &Position) -> Result<Limits> {
-        let mut limits = self.limits.clone();
+    /// Also returns what is wrong with the line.
+    pub fn to_limits(&self, position: &Position) -> (Limits, Vec<String>) {
+        let (mut limits, mut faults) = (self.limits.clone(), self.faults.clone());
         for text in &self.search_moves {
-            let mv = read_move(position, text).with_context(|| format!("searchmoves {text}"))?;
-            if !limits.search_moves.contains(&mv) {
-                limits.search_moves.push(mv);
+            match read_move(position, text) {
+                Ok(mv) if limits.search_moves.contains(&mv) => {}
+                Ok(mv) => limits.search_moves.push(mv),
+                Err(cause) => faults.push(format!("searchmoves {text}: {cause}")),
             }
         }
 
@@ -87,12 +91,14 @@ impl Go {
             clock
         });
         if !limits.is_bounded() && !limits.infinite {
-            if limits.ponder {
+            // A limit that is misspelt must not leave a search without end.
+            let may_lack_limit = !self.faults.is_empty() || !self.ignored.is_empty();
+            if limits.ponder || may_lack_limit {
                 limits.move_time = Some(Duration::ZERO);
             } else {
                 limits.infinite = true;
             }
         }
-        Ok(limits)
+        (limits, faults)
     }
 }

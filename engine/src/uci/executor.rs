@@ -6,7 +6,7 @@ use std::thread;
 
 use anyhow::{Result, anyhow};
 use cinto_movegen::{Game, Move, Position};
-use cinto_search::{Report, Search, Worker};
+use cinto_search::{Limits, Report, Search, Worker};
 
 use super::command::{Command, Go, PositionText};
 use super::diagram::{diagram, evaluation};
@@ -16,6 +16,10 @@ use super::output::Output;
 use super::{bench, genfens};
 use crate::common::perft::Counter;
 use crate::common::quoted;
+
+/// One line names no more faults than this.
+const MOST_FAULTS: usize = 20;
+const BOOK_DEPTH: u32 = 4;
 
 /// Work that goes on after its command has been carried out.
 pub enum Activity {
@@ -88,6 +92,10 @@ impl Executor {
     }
 
     fn set_position(&mut self, text: Result<PositionText, String>) -> Result<()> {
+        if let Ok(PositionText { fen: Some(fen), .. }) = &text {
+            let notes = Position::castling_notes(fen, self.config.style.variant);
+            notes.iter().for_each(|note| self.config.output.note(note));
+        }
         let game = text.and_then(|text| text.to_game().map_err(|error| format!("{error:#}")));
         self.game = game.map_err(|cause| format!("position refused: {cause}"));
         self.position().map(drop)
@@ -103,9 +111,21 @@ impl Executor {
                 return Ok(None);
             }
         };
-        let limits = go.to_limits(game.position())?;
-        if !go.ignored.is_empty() {
-            output.note(&format!("'go' ignores {}", quoted(&go.ignored.join(" "))));
+        let (mut limits, faults) = go.to_limits(game.position());
+        faults.iter().take(MOST_FAULTS).for_each(|fault| output.error(fault));
+        let is_misspelt = go.limits == Limits::default() && go.clocks == [None; 2];
+        match go.ignored.first() {
+            Some(word) if is_misspelt => {
+                output.error(&format!("'go' does not know {}", quoted(word)))
+            }
+            Some(_) => output.note(&format!("'go' ignores {}", quoted(&go.ignored.join(" ")))),
+            None => {}
+        }
+        if let Some(mv) = self.config.book_move(game, &limits) {
+            output.note("book move");
+            // A short search gives the score, and a reply to ponder on.
+            limits.search_moves = vec![mv];
+            limits.depth = Some(limits.depth.map_or(BOOK_DEPTH, |depth| depth.min(BOOK_DEPTH)));
         }
 
         let (infinite, pondering, finish) = (limits.infinite, limits.ponder, self.finish.clone());

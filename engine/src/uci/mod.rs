@@ -14,6 +14,7 @@ mod input;
 mod options;
 mod output;
 mod parse;
+mod queue;
 mod session;
 #[cfg(feature = "tune")]
 mod tune;

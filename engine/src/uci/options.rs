@@ -8,12 +8,13 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail};
-use cinto_movegen::Variant;
-use cinto_search::{Engine, Network, Sparring};
+use cinto_movegen::{Game, Move, Variant};
+use cinto_search::{Engine, Limits, Network, Sparring};
 
 use super::format::Style;
 use super::hash_file;
 use super::output::Output;
+use crate::common::book::Book;
 use crate::common::perft::Table;
 use crate::common::quoted;
 
@@ -22,6 +23,7 @@ const EMPTY: &str = "<empty>";
 /// In effect no limit: what the machine does not have is refused when it is asked for.
 const MAX_MEBIBYTES: u32 = 1 << 25;
 const DEFAULT_RATING: u32 = 1500;
+const DEFAULT_BOOK_DEPTH: u32 = 60;
 const RATINGS: [u32; 2] = [*Sparring::RATINGS.start(), *Sparring::RATINGS.end()];
 
 /// Everything that options change.
@@ -36,6 +38,10 @@ pub struct Configuration {
     pub keeps_hash: bool,
     /// Gives what has gone wrong with the tablebases since it was last called.
     pub tablebase_faults: Arc<dyn Fn() -> Vec<String> + Send + Sync>,
+    uses_book: bool,
+    book: Option<Book>,
+    /// In plies from the start of the game.
+    book_depth: u32,
     limit_strength: bool,
     /// Kept while the limit is off, since clients set the options in any order.
     sparring: Sparring,
@@ -54,6 +60,11 @@ enum Kind {
         min: u32,
         max: u32,
         set: fn(&mut Configuration, u32) -> Result<()>,
+    },
+    /// Zero by default.
+    SignedSpin {
+        most: i32,
+        set: fn(&mut Configuration, i32),
     },
     Check {
         default: bool,
@@ -136,8 +147,32 @@ const OPTIONS: &[UciOption] = &[
         config.sparring.rating = rating;
         Ok(())
     }),
+    check("HumanPace", false, |config, on| config.sparring.human_pace = on),
     spin("Seed", 0, [0, i32::MAX as u32], |config, seed| {
         config.sparring.seed = (seed != 0).then_some(seed.into());
+        Ok(())
+    }),
+    UciOption {
+        name: "Contempt",
+        kind: Kind::SignedSpin {
+            most: 200,
+            set: |config, centipawns| config.engine.settings_mut().contempt = centipawns,
+        },
+    },
+    check("OwnBook", false, |config, on| config.uses_book = on),
+    string("BookFile", |config, path| {
+        // Play goes on without a book, rather than from one that is no longer wanted.
+        config.book = None;
+        if let Some((book, faults)) = path.map(|path| Book::open(Path::new(path))).transpose()? {
+            faults
+                .iter()
+                .for_each(|fault| config.output.error(&format!("BookFile: left out: {fault}")));
+            config.book = Some(book);
+        }
+        Ok(())
+    }),
+    spin("BookDepth", DEFAULT_BOOK_DEPTH, [0, 1000], |config, plies| {
+        config.book_depth = plies;
         Ok(())
     }),
     string("EvalFile", |config, path| {
@@ -146,6 +181,8 @@ const OPTIONS: &[UciOption] = &[
         Ok(())
     }),
     spin("PerftHash", 0, [0, MAX_MEBIBYTES], |config, mebibytes| {
+        // The old table goes first where it can, so that shrinking works with no room for both.
+        config.perft_table.take_if(|old| old.mebibytes() > mebibytes as usize);
         config.perft_table =
             Table::new(mebibytes as usize, config.perft_table.as_deref())?.map(Arc::new);
         config.perft_table.iter().for_each(|table| table.occupy());
@@ -215,9 +252,27 @@ impl Configuration {
             hash_file: None,
             keeps_hash: false,
             tablebase_faults: Arc::new(Vec::new),
+            uses_book: false,
+            book: None,
+            book_depth: DEFAULT_BOOK_DEPTH,
             limit_strength: false,
             sparring: Sparring::new(DEFAULT_RATING),
         })
+    }
+
+    /// Analysis gets none.
+    pub fn book_move(&self, game: &Game, limits: &Limits) -> Option<Move> {
+        let position = game.position();
+        let ply = 2 * (u64::from(position.fullmove_number()) - 1)
+            + position.side_to_move().index() as u64;
+        let is_analysis =
+            limits.infinite || limits.mate.is_some() || !limits.search_moves.is_empty();
+        let book = self
+            .book
+            .as_ref()
+            .filter(|_| self.uses_book && ply < self.book_depth.into() && !is_analysis)?;
+        let drawn = book.draw(game, self.sparring.seed);
+        drawn.inspect_err(|cause| self.output.error(&format!("BookFile: {cause:#}"))).ok()?
     }
 
     /// On an error, nothing has changed.
@@ -238,6 +293,7 @@ impl UciOption {
     fn set(&self, config: &mut Configuration, value: &str) -> Result<()> {
         match self.kind {
             Kind::Spin { min, max, set, .. } => set(config, number_within(min..=max, value)?)?,
+            Kind::SignedSpin { most, set } => set(config, number_within(-most..=most, value)?),
             Kind::Check { set, .. } => match value.to_ascii_lowercase().parse() {
                 Ok(on) => set(config, on),
                 Err(_) => bail!("neither true nor false"),
@@ -272,6 +328,7 @@ impl fmt::Display for UciOption {
             Kind::Spin { default, min, max, .. } => {
                 write!(f, "spin default {default} min {min} max {max}")
             }
+            Kind::SignedSpin { most, .. } => write!(f, "spin default 0 min -{most} max {most}"),
             Kind::Check { default, .. } => write!(f, "check default {default}"),
             Kind::String { .. } => write!(f, "string default {EMPTY}"),
             Kind::Button { .. } => write!(f, "button"),

@@ -10,7 +10,7 @@ use std::time::SystemTime;
 
 use cinto_search::files::open_regular;
 
-use crate::common::on_one_line;
+use crate::common::{on_one_line, warn};
 
 /// Clones write to the same place, and never into the middle of each other's text.
 #[derive(Clone, Default)]
@@ -23,9 +23,14 @@ impl Output {
     /// Writes one or more lines at once.
     pub fn send(&self, text: &str) {
         let mut stdout = io::stdout().lock();
-        if stdout.write_all(format!("{text}\n").as_bytes()).and_then(|()| stdout.flush()).is_err() {
+        match stdout.write_all(format!("{text}\n").as_bytes()).and_then(|()| stdout.flush()) {
+            Ok(()) => {}
             // The client has gone, and nobody else will say `quit`.
-            std::process::exit(0);
+            Err(cause) if cause.kind() == io::ErrorKind::BrokenPipe => std::process::exit(0),
+            Err(cause) => {
+                warn(&format!("error: cannot write the output: {cause}"));
+                std::process::exit(1);
+            }
         }
         self.record("<", text);
     }

@@ -3,18 +3,19 @@
 //! Commands wait in line behind a search or a perft. `stop`, `ponderhit`, `quit` and the end of the
 //! input act at once, on every `go` that came before them, whether it is running or still waiting.
 
-use std::collections::VecDeque;
+use std::io;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::mpsc::{self, Receiver, SyncSender};
-use std::{io, thread};
+use std::thread;
 
 use anyhow::Result;
+use crossbeam_channel::{Receiver, bounded, never, select_biased, unbounded};
 
 use super::command::Command;
 use super::executor::{Activity, Executor};
 use super::input::{Input, read_lines};
 use super::output::Output;
+use super::queue::{Queue, Ticket};
 
 /// How far the reader may run ahead of the session, in lines.
 const READ_AHEAD: usize = 16;
@@ -28,10 +29,13 @@ enum Event {
 
 /// Talks to a client on standard input and output, until it quits or the input ends.
 pub fn converse() -> Result<()> {
-    let (mut session, events) = Session::new()?;
+    let (sender, input) = bounded(READ_AHEAD);
+    let mut session = Session::new(input)?;
+    // The first sender stays here, so that the channel is still open after the end of the input.
+    let reader = sender.clone();
     thread::Builder::new().name("input".to_owned()).spawn(move || {
         // Sending fails only once the session is over.
-        let deliver = |event| drop(events.send(event));
+        let deliver = |event| drop(reader.send(event));
         if let Err(cause) = read_lines(io::stdin().lock(), |input| deliver(Event::Input(input))) {
             log::warn!("cannot read the input: {cause}");
         }
@@ -43,7 +47,7 @@ pub fn converse() -> Result<()> {
 
 /// Runs commands, each when the one before is done, and says whether all were accepted.
 pub fn run_commands(commands: &[String]) -> Result<bool> {
-    let (mut session, _) = Session::new()?;
+    let mut session = Session::new(never())?;
     for line in commands.iter().flat_map(|command| command.lines()) {
         session.handle(Event::Input(Input::new(line)));
         session.run_until(Session::needs_input);
@@ -53,16 +57,13 @@ pub fn run_commands(commands: &[String]) -> Result<bool> {
     Ok(!session.output.has_refused())
 }
 
-/// Counts the commands in the order of their arrival, from 1.
-type Ticket = u64;
-
 struct Session {
     executor: Executor,
     output: Output,
-    events: Receiver<Event>,
-    waiting: VecDeque<(Ticket, Command)>,
+    input: Receiver<Event>,
+    finished: Receiver<Event>,
+    waiting: Queue,
     running: Option<(Ticket, Activity)>,
-    last_ticket: Ticket,
     /// Each of these applies to every command up to that ticket.
     stopped: Ticket,
     ponder_hit: Ticket,
@@ -72,31 +73,33 @@ struct Session {
 }
 
 impl Session {
-    fn new() -> Result<(Self, SyncSender<Event>)> {
-        let (sender, events) = mpsc::sync_channel(READ_AHEAD);
-        let finished = sender.clone();
-        let finish = Arc::new(move |last_words| drop(finished.send(Event::Finished(last_words))));
+    fn new(input: Receiver<Event>) -> Result<Self> {
+        let (sender, finished) = unbounded();
+        let finish = Arc::new(move |last_words| drop(sender.send(Event::Finished(last_words))));
         let output = Output::default();
-        let session = Self {
+        Ok(Self {
             executor: Executor::new(output.clone(), finish)?,
             output,
-            events,
-            waiting: VecDeque::new(),
+            input,
+            finished,
+            waiting: Queue::default(),
             running: None,
-            last_ticket: 0,
             stopped: 0,
             ponder_hit: 0,
             quitting: false,
             input_ended: false,
             over: false,
-        };
-        Ok((session, sender))
+        })
     }
 
     fn run_until(&mut self, is_done: impl Fn(&Self) -> bool) {
         while !self.over && !is_done(self) {
-            let event = self.events.recv().expect("the executor holds a sender");
-            self.handle(event);
+            // A full queue holds up the client, unless only the client can end the search.
+            let (input, finished) = (self.input.clone(), self.finished.clone());
+            let input = if self.waiting.is_full() && !self.needs_input() { never() } else { input };
+            let event =
+                select_biased!(recv(finished) -> event => event, recv(input) -> event => event);
+            self.handle(event.expect("the senders outlive the session"));
         }
     }
 
@@ -104,11 +107,11 @@ impl Session {
         match event {
             Event::Input(Input { text, command }) => {
                 self.output.record_input(&text);
-                command.into_iter().for_each(|command| self.accept(command));
+                command.into_iter().for_each(|command| self.accept(command, text.len()));
             }
             Event::EndOfInput => {
                 self.input_ended = true;
-                self.enqueue(Command::Quit);
+                self.waiting.push(Command::Quit, 0);
             }
             Event::Finished(last_words) => {
                 last_words.into_iter().for_each(|text| self.output.send(&text));
@@ -118,25 +121,24 @@ impl Session {
         self.advance();
     }
 
-    fn accept(&mut self, command: Command) {
+    fn accept(&mut self, command: Command, length: usize) {
         match command {
-            Command::Stop => self.stopped = self.last_ticket,
-            Command::PonderHit => self.ponder_hit = self.last_ticket,
+            Command::Stop => self.stopped = self.waiting.last_ticket,
+            Command::PonderHit => self.ponder_hit = self.waiting.last_ticket,
             Command::IsReady if self.is_searching() => self.output.send("readyok"),
             // Its turn might never come.
             Command::Invalid(cause) if self.is_searching() && self.needs_input() => {
                 self.output.error(&cause);
             }
+            command if self.waiting.is_full() && command != Command::Quit => {
+                self.output
+                    .error("a command is dropped: too many wait behind a search without end");
+            }
             command => {
                 self.quitting |= command == Command::Quit;
-                self.enqueue(command);
+                self.waiting.push(command, length);
             }
         }
-    }
-
-    fn enqueue(&mut self, command: Command) {
-        self.last_ticket += 1;
-        self.waiting.push_back((self.last_ticket, command));
     }
 
     /// Carries out waiting commands until one of them starts an activity.
@@ -144,7 +146,7 @@ impl Session {
         let was_running = self.running.is_some();
         while !self.over
             && self.running.is_none()
-            && let Some((ticket, command)) = self.waiting.pop_front()
+            && let Some((ticket, command)) = self.waiting.pop()
         {
             self.over = command == Command::Quit;
             self.running = self.executor.execute(command).map(|activity| (ticket, activity));
@@ -153,9 +155,7 @@ impl Session {
 
         // An `isready` that waited for something else must not now wait for this search.
         if !was_running && self.is_searching() {
-            let before = self.waiting.len();
-            self.waiting.retain(|(_, command)| *command != Command::IsReady);
-            (self.waiting.len()..before).for_each(|_| self.output.send("readyok"));
+            (0..self.waiting.take_pings()).for_each(|_| self.output.send("readyok"));
         }
     }
 

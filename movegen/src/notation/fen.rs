@@ -5,7 +5,7 @@ use std::num::IntErrorKind;
 use std::str::FromStr;
 
 use crate::bitboard::Bitboard;
-use crate::castling::{Castle, Wing};
+use crate::castling::{Castle, Variant, Wing};
 use crate::piece::{Color, Piece, PieceKind};
 use crate::position::{Position, PositionError, Setup};
 use crate::square::{Square, file_from_letter};
@@ -14,8 +14,8 @@ use crate::square::{Square, file_from_letter};
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum FenError {
-    /// It does not have four to six fields.
-    #[error("a FEN has four to six fields, not {0}")]
+    /// It does not have two to six fields.
+    #[error("a FEN has two to six fields, not {0}")]
     FieldCount(usize),
     /// The board does not have eight ranks.
     #[error("a FEN has eight ranks, not {0}")]
@@ -47,7 +47,7 @@ pub enum FenError {
 }
 
 impl Position {
-    /// Reads a FEN of four to six fields, with castling rights as `KQkq` or file letters.
+    /// Reads a FEN of two to six fields, or a line of EPD. Castling rights are `KQkq` or file letters.
     ///
     /// Castling rights and an en passant square that the board does not support are dropped.
     /// As in X-FEN, `KQkq` mean the outermost rooks. `parse` does the same.
@@ -64,13 +64,16 @@ impl Position {
     ///
     /// If the text is malformed, or the position has one of the faults in [`PositionError`].
     pub fn from_fen(fen: &str) -> Result<Self, FenError> {
-        let fields: Vec<&str> = fen.split_whitespace().take(7).collect();
-        let [board, side, castling, en_passant, ref counters @ ..] = fields[..] else {
-            return Err(FenError::FieldCount(fields.len()));
-        };
-        if counters.len() > 2 {
-            return Err(FenError::FieldCount(fen.split_whitespace().count()));
-        }
+        let (fields, operations) = split_fields(fen);
+        let (&[board, side], rest) = fields
+            .split_first_chunk()
+            .filter(|_| fields.len() <= 6)
+            .ok_or(FenError::FieldCount(fields.len()))?;
+        let [castling, en_passant] = [0, 1].map(|index| rest.get(index).copied().unwrap_or("-"));
+        let operation =
+            |name| operations.split(';').find_map(|operation| operation.trim().strip_prefix(name));
+        let clock = rest.get(2).copied().or_else(|| operation("hmvc "));
+        let number = rest.get(3).copied().or_else(|| operation("fmvn "));
 
         let mut setup = Setup::EMPTY;
         read_board(board, &mut setup)?;
@@ -85,14 +88,36 @@ impl Position {
         if en_passant != "-" {
             setup.en_passant = Some(en_passant.parse().map_err(|_| FenError::EnPassant)?);
         }
-        if let Some(clock) = counters.first() {
+        if let Some(clock) = clock {
             let clock = read_counter(clock).ok_or(FenError::HalfmoveClock)?;
             setup.halfmove_clock = clock.try_into().unwrap_or(u8::MAX);
         }
-        if let Some(number) = counters.get(1) {
+        if let Some(number) = number {
             setup.fullmove_number = read_counter(number).ok_or(FenError::MoveNumber)?;
         }
         Ok(setup.build()?)
+    }
+
+    /// Where the castling rights of a FEN are not taken at their word: each that is dropped, and
+    /// each of `KQkq` that only Chess960 can give a meaning.
+    pub fn castling_notes(fen: &str, variant: Variant) -> Vec<String> {
+        let Ok(position) = Self::from_fen(fen) else { return Vec::new() };
+        let (fields, mut setup) = (split_fields(fen).0, Setup::EMPTY);
+        read_board(fields[0], &mut setup).expect("it has just been read");
+        let note = |letter: char| {
+            let rooks = read_castling_right(letter, &setup).ok()? & position.castling_rooks();
+            let Some(rook) = rooks.first() else {
+                return Some(format!(
+                    "castling right {letter} is dropped, as no king and rook match it"
+                ));
+            };
+            let king = position.king(position.piece_at(rook)?.color());
+            let is_odd = "KQkq".contains(letter) && !Castle { king, rook }.is_standard();
+            (is_odd && variant != Variant::Chess960)
+                .then(|| format!("castling right {letter} is read as in Chess960, for the king on {king} and the rook on {rook}"))
+        };
+        let letters = fields.get(2).unwrap_or(&"").chars().filter(|&letter| letter != '-');
+        letters.take(8).filter_map(note).collect()
     }
 
     fn write_rank(&self, rank: u8, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -122,6 +147,29 @@ impl Position {
         }
         Ok(())
     }
+}
+
+/// The fields, and any operations of EPD after them, of which each ends in a semicolon.
+fn split_fields(text: &str) -> (Vec<&str>, &str) {
+    let head = text.split(';').next().unwrap_or_default();
+    let (mut fields, mut rest) = (Vec::new(), head.trim_start());
+    while let Some(word) = rest.split_whitespace().next() {
+        let is_opcode = word.starts_with(char::is_alphabetic) && word.len() > 1;
+        // The fourth field may be a square, and the third has file letters, but `bm` is neither.
+        let is_operation = match fields.len() {
+            0 | 1 => false,
+            2 => is_opcode && matches!(word, "bm" | "am" | "id" | "dm"),
+            3 => is_opcode && !word.ends_with(|last: char| last.is_ascii_digit()),
+            _ => is_opcode,
+        };
+        // An operation has an operand, or at least its semicolon.
+        if is_operation && (rest.trim_end() != word || head.len() < text.len()) {
+            break;
+        }
+        fields.push(word);
+        rest = rest[word.len()..].trim_start();
+    }
+    (fields, &text[head.len() - rest.len()..])
 }
 
 fn read_board(text: &str, setup: &mut Setup) -> Result<(), FenError> {
@@ -171,7 +219,7 @@ fn read_castling_right(letter: char, setup: &Setup) -> Result<Bitboard, FenError
 }
 
 fn read_counter(text: &str) -> Option<u32> {
-    match text.parse() {
+    match text.trim().parse() {
         Ok(count) => Some(count),
         Err(error) => (*error.kind() == IntErrorKind::PosOverflow).then_some(u32::MAX),
     }

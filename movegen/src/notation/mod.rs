@@ -3,7 +3,6 @@
 pub mod epd;
 mod fen;
 mod pattern;
-#[cfg(feature = "pgn")]
 pub mod pgn;
 mod san;
 mod uci;

@@ -4,6 +4,7 @@ use super::Position;
 use super::board::Board;
 use crate::bitboard::Bitboard;
 use crate::castling::Castle;
+use crate::moves::MAX_MOVES;
 use crate::piece::{Color, Piece, PieceKind};
 use crate::square::Square;
 use crate::zobrist;
@@ -21,8 +22,8 @@ pub enum PositionError {
     /// A pawn stands on the first or eighth rank.
     #[error("the pawn on {0} stands on a back rank")]
     PawnOnBackRank(Square),
-    /// A side has more than 16 pieces and pawns.
-    #[error("{0} has more than 16 men")]
+    /// A side has more than 16 men, and they could come to have more moves than a list holds.
+    #[error("{0} has more than 16 men, which could come to have more than {MAX_MOVES} moves")]
     TooManyMen(Color),
     /// The side that is not to move is in check.
     #[error("{0} is in check, but it is not {0}'s turn")]
@@ -123,7 +124,11 @@ impl Position {
                 1 => {}
                 _ => return Err(PositionError::ExtraKing(color)),
             }
-            if self.by_color(color).len() > 16 {
+            // The most moves that each kind can have. A pawn may become a queen.
+            let most = PieceKind::ALL.into_iter().zip([27, 8, 13, 14, 27, 10]);
+            if most.map(|(kind, moves)| moves * self.pieces(color, kind).len()).sum::<usize>()
+                > MAX_MOVES
+            {
                 return Err(PositionError::TooManyMen(color));
             }
         }

@@ -3,7 +3,6 @@
 mod notation;
 mod oracle;
 mod perft;
-#[cfg(feature = "pgn")]
 mod pgn;
 mod random;
 mod rules;

@@ -27,7 +27,7 @@ fn a_bad_fen_names_its_fault() {
     use PositionError::*;
     for (fen, fault) in [
         ("", FenError::FieldCount(0)),
-        ("4k3/8/8/8/8/8/8/4K3 w -", FenError::FieldCount(3)),
+        ("4k3/8/8/8/8/8/8/4K3", FenError::FieldCount(1)),
         ("4k3/8/8/8/8/8/8/4K3 w - - 0 1 a b", FenError::FieldCount(8)),
         ("4k3/8/8/8/8/8/4K3 w - -", FenError::RankCount(7)),
         ("4k4/8/8/8/8/8/8/4K3 w - -", FenError::RankLength(8)),
@@ -42,7 +42,7 @@ fn a_bad_fen_names_its_fault() {
         ("8/8/8/8/8/8/8/4K3 w - -", MissingKing(Color::Black).into()),
         ("4k3/8/8/8/8/8/8/K3K3 w - -", ExtraKing(Color::White).into()),
         ("4k3/8/8/8/8/8/8/p3K3 w - -", PawnOnBackRank(Square::A1).into()),
-        ("4k3/8/8/8/8/NNNNNNNN/PPPPPPPP/4K3 w - -", TooManyMen(Color::White).into()),
+        ("4k3/pppppppp/8/8/8/QQQQQQQQ/PPPPPPPP/K7 w - -", TooManyMen(Color::White).into()),
         ("4k3/8/8/8/8/8/4R3/4K3 w - -", WaitingSideInCheck(Color::Black).into()),
         ("8/8/8/8/8/8/4k3/4K3 b - -", WaitingSideInCheck(Color::White).into()),
     ] {
@@ -104,4 +104,20 @@ fn castling_is_read_either_way_and_written_by_variant() {
     let beside_its_goal = position("4k3/8/8/8/8/8/8/5K1R w H -");
     assert!(!beside_its_goal.parse_uci("f1g1").unwrap().is_castling());
     assert!(beside_its_goal.parse_uci("f1h1").unwrap().is_castling());
+}
+
+#[test]
+fn a_short_fen_and_a_line_of_epd_mean_what_they_say() {
+    for (rest, meant) in [
+        ("b", "b - - 0 1"),
+        ("w K", "w K - 0 1"),
+        ("w bm Rh8+;", "w - - 0 1"),
+        ("w K - bm O-O; id \"moves; 3 4\";", "w K - 0 1"),
+        ("w K - hmvc 7; fmvn 30;", "w K - 7 30"),
+        ("w K - 3 9 ;D1 15", "w K - 3 9"),
+        ("w K - 3 9 c0 \"a game\"", "w K - 3 9"),
+    ] {
+        let board = "4k3/8/8/8/8/8/8/4K2R";
+        assert_eq!(position(&format!("{board} {rest}")).to_string(), format!("{board} {meant}"));
+    }
 }

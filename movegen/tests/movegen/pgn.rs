@@ -1,6 +1,17 @@
-use cinto_movegen::pgn::{Record, read};
+use cinto_movegen::pgn::{self, Line, PgnError, Reader, Record};
+use proptest::prelude::*;
 
+use crate::random::config;
 use crate::{play, position};
+
+fn read(bytes: &[u8]) -> Vec<Result<Record, PgnError>> {
+    pgn::read(bytes).unwrap()
+}
+
+fn movetext(record: &Record) -> String {
+    let text = String::from_utf8(record.to_bytes()).unwrap();
+    text.split_once("\n\n").unwrap().1.trim().replace('\n', " ")
+}
 
 fn only_game(text: &str) -> Record {
     let mut games = read(text.as_bytes());
@@ -29,7 +40,7 @@ fn games_load_as_programs_and_people_write_them() {
          \t4. g1f3 4… ne7\r\r5. Bf1-b5+ c6 6. 0-0 1-0\u{1a}",
     ] {
         let record = only_game(text);
-        assert_eq!((&record.game, record.result()), (&expected, "1-0"), "{text}");
+        assert_eq!((&record.game(), record.result()), (&expected, "1-0"), "{text}");
     }
     assert_eq!(read(b"1. e4 1-0 1. d4 *\n[Event \"?\"]\n1. c4\n[Event \"?\"]\n1. g3").len(), 4);
     assert_eq!(read(b"[Event \"a\"]\n[Site \"?\"]\n\n[Event \"b\"]\n\n1. g3").len(), 2);
@@ -43,7 +54,7 @@ fn games_load_as_programs_and_people_write_them() {
 fn a_double_forfeit_is_not_castling() {
     let moves = |result: &str, movetext: &str| {
         let tags = format!("[Result \"{result}\"]\n[FEN \"4k2r/8/8/8/8/8/8/4K2R w Kk -\"]");
-        only_game(&format!("{tags}\n\n{movetext}\n")).game.moves().len()
+        only_game(&format!("{tags}\n\n{movetext}\n")).game().moves().len()
     };
     assert_eq!(moves("0-0", "0-0"), 0);
     assert_eq!(moves("0-0", "1. 0-0 Kd7 0-0"), 2);
@@ -56,7 +67,7 @@ fn a_bad_move_is_named_by_its_number() {
         ("1. e4 e5 2. Ke3 *", "White's move 2, Ke3: not a legal move"),
         ("1. e4 e5 2. Nf3 Zz9 *", "Black's move 2, Zz9: not a move"),
         ("1. e4 e5 2. Nf3x9 Nc6 *", "White's move 2, Nf3x9: not a move"),
-        ("1. e4 -- 2. d4 *", "Black's move 1, --: not a move"),
+        ("1. e4 f6 2. Qh5 -- *", "Black's move 2, --: not a legal move"),
         (
             "[FEN \"4k3/8/8/8/8/5N2/8/1N2K3 w - - 0 40\"]\n40. Nd2",
             "White's move 40, Nd2: ambiguous",
@@ -67,24 +78,95 @@ fn a_bad_move_is_named_by_its_number() {
         ("1. e4 (1. d4 e5 2. Nf3 1-0", "a variation is never closed"),
         ("1. e4 e5 {good 2. Nf3 Nc6 {also} 3. d4", "move number 3 stands where 2 is due"),
         ("1. e4 e5\n\n1. d4 d5", "move number 1 stands where 2 is due"),
-        ("1\0.\0 \0e\x004\0", "it is not text in UTF-8"),
+        (
+            &format!("1. e4 {}{}", "(1. d4 ".repeat(101), ")".repeat(101)),
+            "variations may be nested at most 100",
+        ),
+        (&format!("1. e4 {{{}}}", "long\n".repeat(300_000)), "a game may take at most 1 MiB"),
     ] {
-        let error = read(text.as_bytes()).remove(0).expect_err(text).to_string();
+        let error = read(text.as_bytes()).remove(0).expect_err(text).fault.to_string();
         assert!(error.starts_with(cause), "{error}");
     }
 }
 
 #[test]
 fn what_is_written_is_read_back() {
+    let game = play(position("1r2k3/8/8/8/8/8/8/5KR1 b Gb - 0 12"), &"Ra8 Rg2 Rb8 Rg1 ".repeat(9));
     let mut record = Record::default();
-    record.game =
-        play(position("1r2k3/8/8/8/8/8/8/5KR1 b Gb - 0 12"), &"Ra8 Rg2 Rb8 Rg1 ".repeat(9));
-    record.is_chess960 = true;
+    (record.start, record.line) = (*game.start(), Line::of(game.moves().to_vec()));
     record.set_tag("White", "O\"Neil \\\"] {é} 1-0\n[Result \"0-1\"]\\");
-    let text = record.to_string();
+    let text = String::from_utf8(record.to_bytes()).unwrap();
     assert!(
         text.contains("\n\n12... Ra8 13. Rg2") && text.lines().all(|line| line.len() < 80),
         "{text}"
     );
-    assert_eq!(only_game(&text), record);
+    let again = only_game(&text);
+    assert_eq!(
+        (again.game(), again.tag("White"), again.is_chess960),
+        (game, record.tag("White"), true)
+    );
+}
+
+#[test]
+fn notes_and_odd_notation_come_out_in_the_standard_form() {
+    let promoting = "[FEN \"4k3/P7/8/8/8/8/8/4K3 w\"]";
+    for (text, written) in [
+        (
+            "{first} 1. e4!? {a} {b} (1. d4 $14 (1. c4) {c}) e5 ± 1 - 0 {late}",
+            "{first} 1. e4 $5 {a} {b} (1. d4 $14 {c} (1. c4)) 1... e5 $16 {late} 1-0",
+        ),
+        ("0. e4 Z0 1. ♘f3 -- 2. ♗e2 ♞c6 ½ - ½", "1. e4 -- 2. Nf3 -- 3. Be2 Nc6 1/2-1/2"),
+        ("[FEN \"\"]\n1. e4 e6 2. e5 d5 3. exd6ep", "1. e4 e6 2. e5 d5 3. exd6 *"),
+        (&format!("{promoting} 1. a8(Q)+ *"), "1. a8=Q+ *"),
+        ("1. e4 ; a } brace\ne5", "1. e4 ; a } brace 1... e5 *"),
+        ("1. e4 (1. d4 Zz9 2. c4 (2. g3)) e5", "1. e4 (1. d4 {Zz9 2. c4 ( 2. g3 )}) 1... e5 *"),
+    ] {
+        assert_eq!(movetext(&only_game(text)), written);
+    }
+}
+
+#[test]
+fn the_bytes_of_a_name_survive_and_the_seven_tags_come_first() {
+    let record =
+        read(b"[ECO \"A00\"]\n[White \"M\xfcller\"]\n\n1. e4 {sch\xf6n} *").remove(0).unwrap();
+    let expected = b"[Event \"?\"]\n[Site \"?\"]\n[Date \"????.??.??\"]\n[Round \"?\"]\n[White \"M\xfcller\"]\n\
+                     [Black \"?\"]\n[Result \"*\"]\n[ECO \"A00\"]\n\n1. e4 {sch\xf6n} *\n\n";
+    assert_eq!(record.to_bytes(), expected);
+}
+
+#[test]
+fn a_bad_game_is_placed_by_its_line_and_does_not_cost_the_next() {
+    let text = "My games, 1. part\r\n\r\n[Event \"a\"]\r\n\r\n1. e4 {oops\r\ne5 *\r\n\r\n[Event \"b\"]\r\n\r\n1. d4\r\nKe7 *\r\n\
+                [Event \"c\"]\r\n1. c4 *\r\nPage 1 of 1";
+    let outcomes = read(text.as_bytes())
+        .into_iter()
+        .map(|game| game.map_or_else(|error| error.to_string(), |game| movetext(&game)));
+    assert_eq!(
+        outcomes.collect::<Vec<_>>(),
+        [
+            "line 5: a comment is never closed",
+            "line 11: Black's move 1, Ke7: not a legal move",
+            "1. c4 *"
+        ]
+    );
+    assert!(pgn::read(b"1\0.\0 \0e\x004\0").unwrap_err().to_string().contains("not text"));
+}
+
+const PIECES: &str = "[Event \"x\"]|[FEN \"\"]|[A \"\\|[Result \"0-0\"]|\n|\n\n|\r| |1.|2.|0.|e4|e5|Nf3|d4|--|0-0|(|)|{|}|;|%|$1|!|±|1-0|*|é|\"|]|\u{feff}";
+
+proptest! {
+    #![proptest_config(config(20_000))]
+
+    #[test]
+    fn any_text_is_kept_whole_and_any_game_reads_back(pieces in prop::collection::vec(prop::sample::select(PIECES.split('|').collect::<Vec<_>>()), 0..24)) {
+        let text = pieces.join(" ").into_bytes();
+        let entries: Vec<_> = Reader::new(&text[..]).map(Result::unwrap).collect();
+        prop_assert_eq!(entries.iter().flat_map(|entry| entry.text.clone()).collect::<Vec<_>>(), text);
+        for record in entries.into_iter().filter_map(|entry| entry.game?.ok()) {
+            let mut again = read(&record.to_bytes());
+            prop_assert_eq!(again.len(), 1);
+            let again = again.remove(0).unwrap();
+            prop_assert_eq!(movetext(&again), movetext(&record));
+        }
+    }
 }

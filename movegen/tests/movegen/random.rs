@@ -37,7 +37,9 @@ fn scatter(rng: &mut SmallRng) -> Option<Position> {
             Piece::new(color, kind).letter();
     };
     for color in Color::ALL {
-        for _ in 0..rng.random_range(0..7) {
+        // Now and then a side has more men than any game gives it.
+        let most = if rng.random_ratio(1, 8) { 30 } else { 7 };
+        for _ in 0..rng.random_range(0..most) {
             let kind = *[Knight, Bishop, Rook, Queen].choose(rng)?;
             put(color, kind, rng.random(), rng.random());
         }

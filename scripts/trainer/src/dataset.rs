@@ -12,7 +12,7 @@ use cinto_search::memory::ensure_room;
 use serde::{Deserialize, Serialize};
 
 use crate::record::{Record, is_plausible};
-use cinto::common::write_whole;
+use cinto::common::{read_up_to, write_whole};
 
 const FORMAT_VERSION: u32 = 1;
 const MANIFEST: &str = "dataset.json";
@@ -32,7 +32,7 @@ pub struct Dataset {
 impl Dataset {
     pub fn open(folder: &Path) -> Result<Self> {
         let path = folder.join(MANIFEST);
-        let read = || -> Result<Manifest> { Ok(serde_json::from_slice(&fs::read(&path)?)?) };
+        let read = || -> Result<Manifest> { Ok(serde_json::from_slice(&read_up_to(&path, 1)?)?) };
         let manifest = read().with_context(|| format!("cannot read {}", path.display()))?;
         ensure!(
             manifest.version <= FORMAT_VERSION,

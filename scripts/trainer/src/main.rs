@@ -32,6 +32,8 @@ enum Command {
     Train(train::Arguments),
     /// Fits the model of people's moves to rated games, validates it and writes it
     Sparring(sparring::Arguments),
+    /// Counts how often people and the sparring opponent miss a recapture, a queen or a mate
+    Misses(sparring::misses::Arguments),
 }
 
 fn main() -> anyhow::Result<()> {
@@ -40,6 +42,7 @@ fn main() -> anyhow::Result<()> {
         Command::Generate(arguments) => generate::run(&arguments),
         Command::Train(arguments) => on(arguments.options.threads, || train::run(&arguments)),
         Command::Sparring(arguments) => on(arguments.threads, || sparring::run(&arguments)),
+        Command::Misses(arguments) => on(arguments.threads, || sparring::misses::run(&arguments)),
     }
 }
 

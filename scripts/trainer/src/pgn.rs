@@ -3,15 +3,20 @@
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
+use cinto::common::read_up_to;
 use cinto_movegen::pgn::{self, Record};
+
+/// Games take some fifteen times their text's size in memory.
+const MAX_MEBIBYTES: usize = 1024;
 
 /// The games in a file. One that cannot be read is named on standard error and left out.
 pub fn read_games(path: &Path) -> Result<Vec<Record>> {
-    let bytes = std::fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
+    let read = || -> Result<_> { Ok(pgn::read(&read_up_to(path, MAX_MEBIBYTES)?)?) };
+    let games = read().with_context(|| format!("cannot read {}", path.display()))?;
     let mut records = Vec::new();
-    for (number, record) in (1..).zip(pgn::read(&bytes)) {
+    for (number, record) in (1..).zip(games) {
         match record {
-            Ok(record) if record.game.moves().is_empty() => {}
+            Ok(record) if record.game().moves().is_empty() => {}
             Ok(record) => records.push(record),
             Err(cause) => eprintln!("{}: game {number} is left out: {cause}", path.display()),
         }

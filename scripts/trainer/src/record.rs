@@ -8,6 +8,8 @@ pub type Record = ChessBoard;
 
 /// Higher scores, in centipawns, say only that the game is over.
 pub const MAX_SCORE: i32 = 3000;
+/// The centipawns of a label that make one unit of the built-in network's output.
+pub const SCORE_PER_LOGIT: f64 = 150.0;
 
 /// A position and its score in centipawns, for the side to move.
 #[derive(Clone, Copy)]

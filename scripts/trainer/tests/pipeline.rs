@@ -1,4 +1,4 @@
-//! The two commands from end to end, with interruptions.
+//! The commands from end to end, with interruptions.
 
 use std::fs;
 use std::io::{BufRead, BufReader};
@@ -91,4 +91,97 @@ fn a_run_that_is_killed_goes_on_to_the_same_result() {
 
     fs::write(folder.join("whole/000003.bin"), [7; 40]).unwrap();
     fail(folder, &train("other.nnue"), "000003.bin");
+}
+
+fn fixture(name: &str) -> String {
+    format!("{}/../../tests/fixtures/version-1/{name}", env!("CARGO_MANIFEST_DIR"))
+}
+
+fn copy_dataset(folder: &Path) {
+    fs::create_dir(folder.join("dataset")).unwrap();
+    for name in ["dataset.json", "000000.bin", "000001.bin"].map(|name| format!("dataset/{name}")) {
+        fs::copy(fixture(&name), folder.join(name)).unwrap();
+    }
+}
+
+#[test]
+fn a_data_set_and_a_checkpoint_of_version_1_go_on() {
+    let folder = tempfile::tempdir().unwrap();
+    copy_dataset(folder.path());
+    let packed = fs::File::open(fixture("resumed.nnue.checkpoint.gz")).unwrap();
+    let mut checkpoint = fs::File::create(folder.path().join("resumed.nnue.checkpoint")).unwrap();
+    std::io::copy(&mut flate2::read::GzDecoder::new(packed), &mut checkpoint).unwrap();
+    let settings =
+        "--from network.nnue --width 128 --king-buckets 1 --samples 0.0002 --batch-size 2";
+    let log = succeed(folder.path(), &format!("train dataset -o resumed.nnue {settings}"));
+    assert!(log.contains("from step 5 of 100") && log.contains("wrote resumed.nnue"), "{log}");
+}
+
+#[test]
+fn a_checkpoint_refuses_other_data() {
+    let folder = tempfile::tempdir().unwrap();
+    copy_dataset(folder.path());
+    let train = "train dataset -o net --width 128 --king-buckets 1 --batch-size 2";
+    kill_at(folder.path(), train, "from step");
+    fs::copy(fixture("dataset/000000.bin"), folder.path().join("dataset/000001.bin")).unwrap();
+    fail(folder.path(), train, "it was trained on other data");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_uci_teacher_that_hangs_or_dies_ends_the_run() {
+    use std::os::unix::fs::PermissionsExt;
+    for (on_go, cause) in [(":", "no answer in 1 s"), ("exit 7", "died")] {
+        let folder = tempfile::tempdir().unwrap();
+        let script = format!(
+            "#!/bin/sh\nwhile read -r word _; do case $word in uci) echo uciok;; isready) echo readyok;; go) {on_go};; esac; done\n"
+        );
+        fs::write(folder.path().join("teacher"), script).unwrap();
+        fs::set_permissions(folder.path().join("teacher"), fs::Permissions::from_mode(0o755))
+            .unwrap();
+        fail(folder.path(), "generate data --teacher ./teacher --timeout 1", cause);
+    }
+}
+
+/// A teacher's file whose only weights count the pawns: 6,400 for each more than the opponent has.
+fn pawn_counter() -> Vec<u8> {
+    let words =
+        |words: &[u32]| words.iter().flat_map(|word| word.to_le_bytes()).collect::<Vec<_>>();
+    let packed =
+        |block: Vec<u8>| [b"COMPRESSED_LEB128", &words(&[block.len() as u32])[..], &block].concat();
+    let mut material = Vec::new();
+    for index in 0..22_528 * 8 {
+        let value = [6400, -6400].get(index / 8 % 704 / 64).copied().unwrap_or(0);
+        leb128::write::signed(&mut material, value).unwrap();
+    }
+    let stacks = vec![0; 8 * (4 + 16 * (4 + 3072) + 33 * (4 + 32))];
+    let blocks = [vec![0; 3072], vec![0; 22_528 * 3072], material].map(packed);
+    [words(&[0x7af3_2f20, 0x1c10_20f2, 0, 0]), blocks.concat(), stacks].concat()
+}
+
+#[test]
+fn the_stream_learns_from_a_teacher_and_goes_on_after_a_kill_to_the_same_result() {
+    let folder = tempfile::tempdir().unwrap();
+    let (folder, teacher) = (folder.path(), pawn_counter());
+    let stream = |name: &str| {
+        let shape = "--width 128 --king-buckets 1 --batch-size 100 --buffer 100 --samples 0.03";
+        format!("stream --teacher teacher {shape} --candidates 2 --learning-rate 0.01 -o {name}")
+    };
+    for (bytes, cause) in
+        [(&teacher[..5000], "it is truncated"), (&teacher[1..], "its version is 0xf27af32f")]
+    {
+        fs::write(folder.join("teacher"), bytes).unwrap();
+        fail(folder, &stream("net"), cause);
+    }
+    fs::write(folder.join("teacher"), teacher).unwrap();
+    let log = succeed(folder, &stream("whole --threads 1"));
+    let losses: Vec<f64> =
+        log.lines().filter_map(|line| line.rsplit(' ').next()?.parse().ok()).collect();
+    assert!(losses[1] < losses[0] / 10.0, "{log}");
+
+    kill_at(folder, &stream("broken --interval 0"), "step 100 ");
+    fail(folder, &stream("broken --walk 3"), "other settings");
+    assert!(!succeed(folder, &stream("broken")).contains("from step 0 "));
+    assert!(fs::read(folder.join("whole")).unwrap() == fs::read(folder.join("broken")).unwrap());
+    fail(folder, &stream("again --from whole"), "has seen the games of seed 1");
 }

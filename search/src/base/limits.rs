@@ -91,6 +91,8 @@ pub struct Sparring {
     pub rating: u32,
     /// With a seed, the same game gets the same moves, unless a limit cuts the thinking short.
     pub seed: Option<u64>,
+    /// Whether to take as long over a move as a person would, given a clock or a time for it.
+    pub human_pace: bool,
 }
 
 impl Sparring {
@@ -99,7 +101,7 @@ impl Sparring {
 
     /// This rating, with no seed.
     pub fn new(rating: u32) -> Self {
-        Self { rating, seed: None }
+        Self { rating, seed: None, human_pace: false }
     }
 }
 
@@ -117,6 +119,9 @@ pub struct Settings {
     pub tablebase_depth: u32,
     /// Whether a tablebase win that takes more than fifty moves counts as a draw.
     pub tablebase_fifty_moves: bool,
+    /// The centipawns that the side to move would give to avoid a draw. If it is negative, draws
+    /// are sought. Scores take a draw to be worth minus this.
+    pub contempt: i32,
     /// If set, the move is one that a person might play. The conclusion then has only that move's
     /// line, with its true score, and tablebases and further threads are not used. A
     /// [`Worker`](crate::Worker) ignores this, and is given to [`Sparring::search`] instead.
@@ -131,6 +136,7 @@ impl Default for Settings {
             tablebase_men: 7,
             tablebase_depth: 1,
             tablebase_fifty_moves: true,
+            contempt: 0,
             sparring: None,
         }
     }

@@ -26,6 +26,13 @@ impl Score {
             Self::Mate(moves) => f32::from(moves > 0),
         }
     }
+
+    /// The score in the search's own units, which unlike centipawns do not change with the
+    /// material. `None` for a mate.
+    pub fn internal_value(self, position: &Position) -> Option<i32> {
+        let Self::Centipawns(lead) = self else { return None };
+        Some(WinModel::new(position).value(lead).0)
+    }
 }
 
 /// The chances of the side to move, in thousandths, when Cinto plays both sides.
@@ -74,6 +81,10 @@ impl WinModel {
         }
     }
 
+    pub fn value(&self, centipawns: i32) -> Value {
+        Value::evaluation((f64::from(centipawns) * self.midpoint / 100.0).round() as i32)
+    }
+
     pub fn centipawns(&self, value: i32) -> i32 {
         ((100.0 * f64::from(value) / self.midpoint).round() as i32)
             .clamp(-MAX_CENTIPAWNS, MAX_CENTIPAWNS)
@@ -98,6 +109,7 @@ mod tests {
             let model = WinModel::new(&fen.parse().unwrap());
             let value = Value(model.midpoint.round() as i32);
             assert_eq!(model.score(value), Score::Centipawns(100));
+            assert_eq!(Score::Centipawns(100).internal_value(&fen.parse().unwrap()), Some(value.0));
             assert!(model.wdl(value).win.abs_diff(500) <= 5);
             for value in (-32_000..=32_000).map(Value) {
                 let Wdl { win, draw, loss } = model.wdl(value);

@@ -1,4 +1,5 @@
-//! How a scene becomes the model's inputs. Any change here needs a new model, and a new version.
+//! How a scene becomes the model's inputs. Any change here needs a new model, and a new version:
+//! the test below fails until it has them.
 
 use std::array::from_fn;
 
@@ -12,6 +13,8 @@ use crate::base::Value;
 /// The model has rows for this many inputs of the position, and then for this many of a move.
 const POSITION_INPUTS: usize = 1280;
 const MOVE_INPUTS: usize = 1152;
+/// Where the inputs in use end. One more or less would shift every later one to the wrong row.
+const USED_INPUTS: [usize; 2] = [1191, 2245];
 /// All of them.
 pub const INPUT_COUNT: usize = POSITION_INPUTS + MOVE_INPUTS;
 
@@ -71,9 +74,7 @@ impl Inputs {
             position: outlook.describe_position(rating),
             moves: scene.choices.iter().map(|choice| outlook.describe_choice(choice)).collect(),
         };
-        debug_assert!(
-            inputs.position.next <= POSITION_INPUTS && inputs.moves[0].next <= INPUT_COUNT
-        );
+        assert_eq!([inputs.position.next, inputs.moves[0].next], USED_INPUTS, "the model's layout");
         inputs
     }
 }
@@ -260,5 +261,47 @@ impl<'a> Outlook<'a> {
             let sight = attacks::of(position.moved(mv), to, position.occupied());
             inputs.flag(last.is_some_and(|last| sight.contains(last.landing())));
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use cinto_movegen::Game;
+    use rand::prelude::*;
+    use rand::rngs::Xoshiro256PlusPlus;
+
+    use super::*;
+
+    /// The values are made up, so that this does not depend on the network or the search.
+    #[test]
+    fn the_inputs_are_those_that_version_1_of_the_model_was_fitted_to() {
+        let (mut game, mut rng) = (Game::default(), Xoshiro256PlusPlus::seed_from_u64(1));
+        let (mut checksum, mut last_moves) = (crc32fast::Hasher::new(), [None; 2]);
+        while game.outcome().is_none() {
+            let (position, mut moves) = (*game.position(), game.position().legal_moves());
+            moves.sort_by_key(Move::to_string);
+            let choice = |(&mv, rank): (&Move, i32)| Choice {
+                mv,
+                impressions: Impressions([40, 16, 8, 24].map(|step| Value(320 - step * rank))),
+                repeats: rank == 3,
+            };
+            let scene = Scene {
+                position,
+                last_moves,
+                choices: moves.iter().zip(0..).map(choice).collect(),
+            };
+            let Inputs { position: shared, moves: own } = Inputs::new(&scene, 1500);
+            for &(index, amount) in own.iter().chain([&shared]).flat_map(|inputs| &inputs.active) {
+                checksum.update(
+                    &[index as u32, amount.is_sign_positive().into()]
+                        .map(u32::to_le_bytes)
+                        .concat(),
+                );
+            }
+            let mv = moves[rng.next_u32() as usize % moves.len()];
+            last_moves = [Some((position, mv)), last_moves[0]];
+            game.play(mv).unwrap();
+        }
+        assert_eq!(checksum.finalize(), 375_226_945);
     }
 }

@@ -1,12 +1,13 @@
 //! What a rating decides: how long to look, and how to bend the model's chances.
 
-use cinto_movegen::Position;
+use cinto_movegen::{PieceKind, Position};
 
 use super::inputs::Inputs;
 use super::model::{Model, softmax};
 use super::scene::{Choice, Scene};
-use crate::base::Depth;
+use crate::base::{Depth, piece_value};
 use crate::eval::endgames::is_mop_up;
+use crate::ordering::see::wins_at_least;
 
 /// The survey always goes this deep, so that the model knows what each move really costs.
 pub const LEAST_DEPTH: Depth = 3;
@@ -26,6 +27,9 @@ const SHARPNESS: Curve<5> = [(600, 0.85), (900, 1.05), (1200, 1.15), (1500, 1.19
 /// levels too close together, and this also carries the scale on beyond the known ratings.
 const CARE: Curve<6> =
     [(600, -1.3), (1500, -0.3), (1800, -0.05), (2100, 2.0), (2400, 5.0), (2800, 15.0)];
+/// What leaving a queen that has just captured takes from a move's logit. Taking back is a reflex,
+/// which the games show too few lapses of for the model to learn how it grows with the rating.
+const ALERTNESS: Curve<3> = [(600, 0.0), (1200, 1.0), (2200, 5.0)];
 /// How soon a player who is winning but getting nowhere settles down to the best moves.
 const RESOLVE: Curve<4> = [(600, 0.1), (900, 0.4), (1200, 1.0), (2000, 2.0)];
 
@@ -50,18 +54,52 @@ pub fn nodes(rating: u32, position: &Position) -> u64 {
     (factor * at(&NODES, rating)) as u64
 }
 
+/// How likely people of this rating are to play each of the choices.
+pub fn peoples_chances(scene: &Scene, rating: u32) -> Vec<f32> {
+    softmax(logits(Model::built_in(), scene, rating).into_iter())
+}
+
 /// How likely Cinto is to play each of the choices at this rating.
 pub fn chances(model: &Model, scene: &Scene, rating: u32) -> Vec<f32> {
+    let (mut sharpness, mut care) = (at(&SHARPNESS, rating), at(&CARE, rating));
+    if rating <= KNOWN_RATINGS[1] && has_gift(scene) {
+        // People overlook a gift as often as the model says, so nothing is bent against that.
+        (sharpness, care) = (sharpness.min(1.0), care.min(0.0));
+    }
+    let alertness = at(&ALERTNESS, rating);
+    let urgency = at(&RESOLVE, rating) * idle_plies(scene) / SHORTFALL_PER_LOGIT;
+    softmax(scene.choices.iter().zip(logits(model, scene, rating)).map(|(choice, logit)| {
+        sharpness * logit
+            - care * scene.loss(choice)
+            - alertness * blindness(scene, choice)
+            - urgency * scene.shortfall(choice) as f32
+    }))
+}
+
+fn logits(model: &Model, scene: &Scene, rating: u32) -> Vec<f32> {
     let inputs = Inputs::new(scene, rating.clamp(KNOWN_RATINGS[0], KNOWN_RATINGS[1]));
     let position = model.sum(&inputs.position);
-    let (sharpness, care) = (at(&SHARPNESS, rating), at(&CARE, rating));
-    let urgency = at(&RESOLVE, rating) * idle_plies(scene) / SHORTFALL_PER_LOGIT;
-    let shortfall = |choice: &Choice| (scene.choices[0].value() - choice.value()) as f32;
-    softmax(scene.choices.iter().zip(&inputs.moves).map(|(choice, inputs)| {
-        sharpness * model.run(&position, inputs).logit
-            - care * scene.loss(choice)
-            - urgency * shortfall(choice)
-    }))
+    inputs.moves.iter().map(|inputs| model.run(&position, inputs).logit).collect()
+}
+
+/// Whether the best move mates, or takes a queen that has been left hanging.
+fn has_gift(scene: &Scene) -> bool {
+    let best = &scene.choices[0];
+    let takes_queen = scene.position.captured(best.mv) == Some(PieceKind::Queen);
+    best.value().plies_to_mate() == Some(1) || takes_queen && !scene.is_recapture(best.mv)
+}
+
+/// From 0 to 1: how much a choice costs by not taking back. Winning chances cannot tell, since in
+/// a game that is decided they hardly move.
+fn blindness(scene: &Scene, choice: &Choice) -> f32 {
+    let best = &scene.choices[0];
+    if !scene.is_recapture(best.mv) || scene.is_recapture(choice.mv) {
+        return 0.0;
+    }
+    // The value of a lost game stops falling, so the man on the board counts, and not the value.
+    let prize = scene.position.captured(best.mv).map_or(0, piece_value);
+    let is_lost = scene.shortfall(choice) > 0 && wins_at_least(&scene.position, best.mv, prize);
+    if is_lost { (prize as f32 / piece_value(PieceKind::Queen) as f32).powi(2) } else { 0.0 }
 }
 
 /// For how long the side to move has been winning without progress. The model has no plan, so

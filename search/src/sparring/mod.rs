@@ -7,13 +7,15 @@ mod facts;
 mod inputs;
 mod level;
 pub mod model;
+mod pace;
 mod scene;
 mod survey;
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use cinto_movegen::cpu::InstructionSet;
-use cinto_movegen::{Game, dispatch};
+use cinto_movegen::{Game, Move, dispatch};
 use rand::prelude::*;
 use rand::rngs::Xoshiro256PlusPlus;
 
@@ -26,7 +28,25 @@ use crate::tree::Resources;
 use crate::worker::{Findings, Job, Signals, Worker, analysis};
 use survey::survey;
 
+/// How people would choose among the moves of one position.
+pub struct Choices(Scene);
+
+impl Choices {
+    /// The share of players of this Lichess rating who would play the move, from 0 to 1.
+    pub fn chance(&self, mv: Move, rating: u32) -> f32 {
+        let mut chances = self.0.choices.iter().zip(level::peoples_chances(&self.0, rating));
+        chances.find(|(choice, _)| choice.mv == mv).map_or(0.0, |(_, chance)| chance)
+    }
+}
+
 impl Sparring {
+    /// Looks at the game's position for as long as a player of this rating does. `None` if there
+    /// is no legal move.
+    pub fn choices(self, worker: &mut Worker, game: &Game) -> Option<Choices> {
+        (game.position().count_legal_moves() > 0)
+            .then(|| Choices(observe(worker, game, self.rating)))
+    }
+
     /// Chooses a move on the caller's thread. The conclusion has only that move's line.
     pub fn search(self, worker: &mut Worker, game: &Game, limits: Limits) -> Analysis {
         let job = job(game, limits, &worker.resources, Signals::new(false, false, Arc::default()));
@@ -42,7 +62,7 @@ impl Sparring {
         dispatch!(InstructionSet::chosen(), |cpu| {
             let searcher = &mut worker.searcher(cpu, job);
             let (mut verdicts, depth) = survey(searcher, job, self.rating);
-            let chosen = draw(&Scene::new(job, &verdicts), self);
+            let (chosen, time) = draw(&Scene::new(job, &verdicts), self, &job.limits);
             if let Some(depth) = depth
                 && verdicts[chosen].complete(searcher, depth)
                 // The conclusion would only repeat it.
@@ -55,6 +75,9 @@ impl Sparring {
                 report(Report::Progress(analysis(job, &best)));
             }
             searcher.publish_nodes();
+            if self.human_pace {
+                job.idle_until(time);
+            }
             Findings { variations: vec![verdicts.swap_remove(chosen).variation], reported: false }
         })
     }
@@ -82,13 +105,19 @@ fn forget(worker: &mut Worker, job: &Job) {
     worker.workspace.forget();
 }
 
+/// The place of the chosen move among the scene's, and how long a person would take to play it.
 /// With a seed, the same position at the same move gets the same draw, whatever went before.
-fn draw(scene: &Scene, Sparring { rating, seed }: Sparring) -> usize {
+fn draw(
+    scene: &Scene,
+    Sparring { rating, seed, .. }: Sparring,
+    limits: &Limits,
+) -> (usize, Duration) {
     let place = scene.position.key() ^ u64::from(scene.position.fullmove_number());
     let seed =
         seed.map_or_else(rand::random, |seed| Xoshiro256PlusPlus::seed_from_u64(seed).next_u64());
     let chances = chances(model::Model::built_in(), scene, rating);
     let indices: Vec<usize> = (0..chances.len()).collect();
     let rng = &mut Xoshiro256PlusPlus::seed_from_u64(seed ^ place);
-    indices.choose_weighted(rng, |&index| chances[index]).map_or(0, |&index| index)
+    let chosen = indices.choose_weighted(rng, |&index| chances[index]).map_or(0, |&index| index);
+    (chosen, pace::thinking_time(scene, &chances, chosen, limits, rng))
 }

@@ -69,7 +69,8 @@ pub struct Trace {
 }
 
 impl Model {
-    pub(super) fn built_in() -> &'static Self {
+    /// The one that Cinto plays with.
+    pub fn built_in() -> &'static Self {
         static BUILT_IN: LazyLock<Box<Model>> = LazyLock::new(|| {
             Model::from_bytes(include_bytes!("../../nets/sparring.model"))
                 .expect("the built-in model is valid")

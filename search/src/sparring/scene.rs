@@ -39,6 +39,17 @@ impl Scene {
         Self { position: job.root, last_moves, choices: verdicts.iter().map(choice).collect() }
     }
 
+    /// Whether a move goes to the square on which the opponent has just captured.
+    pub(super) fn is_recapture(&self, mv: Move) -> bool {
+        self.last_moves[0]
+            .is_some_and(|(before, last)| before.captured(last).is_some() && last.to() == mv.to())
+    }
+
+    /// By how much a choice is worse than the best, in the search's units.
+    pub fn shortfall(&self, choice: &Choice) -> i32 {
+        self.choices[0].value() - choice.value()
+    }
+
     /// The winning chances that a choice gives away, from 0 to 1.
     pub fn loss(&self, choice: &Choice) -> f32 {
         winning_chance(self.choices[0].value()) - winning_chance(choice.value())

@@ -7,9 +7,12 @@ use std::ptr::NonNull;
 
 use bytemuck::Zeroable;
 use memmap2::MmapMut;
+use sysinfo::{ProcessRefreshKind, ProcessesToUpdate};
 
 /// In bytes.
 pub const MIB: usize = 1 << 20;
+/// The mate search, and an arena of the C library's allocator.
+const SPARE_ADDRESSES: usize = 128 * MIB;
 const HUGE_PAGE: usize = 2 * MIB;
 
 /// The machine does not have the memory that was asked for.
@@ -31,11 +34,27 @@ pub fn ensure_room(wanted: usize, released: usize) -> Result<(), OutOfMemory> {
     }
 }
 
+/// Checks that the address space has this much left, and some to spare for the small allocations
+/// that cannot fail but by ending the process. A limit such as `ulimit -v` shows only here.
+pub fn ensure_address_space(wanted: usize) -> Result<(), OutOfMemory> {
+    let refusal = |_| OutOfMemory { mebibytes: wanted.div_ceil(MIB) };
+    MmapMut::map_anon(wanted.saturating_add(SPARE_ADDRESSES)).map(drop).map_err(refusal)
+}
+
 fn available() -> usize {
     let Ok(mut system) = sysinfo::System::new() else { return usize::MAX };
     system.refresh_memory();
-    let in_container =
-        system.cgroup_limits().map(|limits| limits.total_memory.saturating_sub(limits.rss));
+    // The process's own group may be nested in others, each with a limit.
+    let own = sysinfo::get_current_pid().ok().and_then(|id| {
+        system.refresh_processes_specifics(
+            ProcessesToUpdate::Some(&[id]),
+            false,
+            ProcessRefreshKind::nothing(),
+        );
+        system.process(id)?.cgroup_limits()
+    });
+    let groups = [own, system.cgroup_limits()].into_iter().flatten();
+    let in_container = groups.map(|limits| limits.total_memory.saturating_sub(limits.rss)).min();
     let bytes = system.available_memory().min(in_container.unwrap_or(u64::MAX));
     // The page tables and the rest of the engine need some too.
     usize::try_from(bytes - bytes / 32).unwrap_or(usize::MAX)

@@ -8,6 +8,7 @@ use std::thread::{self, JoinHandle};
 
 use crate::base::{Analysis, Report, Reporter};
 use crate::eval::Network;
+use crate::system::ensure_address_space;
 use crate::tree::Monitor;
 use crate::tt::TranspositionTable;
 use crate::worker::{Findings, Job, ResourceError, Worker, analysis};
@@ -22,6 +23,7 @@ struct Thread {
 
 impl Thread {
     fn spawn() -> Result<Self, ResourceError> {
+        ensure_address_space(Worker::STACK_BYTES)?;
         let (tasks, queue) = mpsc::channel::<Task>();
         let builder = thread::Builder::new().name("search".into()).stack_size(Worker::STACK_BYTES);
         // Each job brings its table. The worker's own is never touched, and so takes no memory.

@@ -16,11 +16,12 @@ impl<C: Kernels> Searcher<'_, C> {
         window: &mut Window,
         ply: Ply,
     ) -> Option<Value> {
+        let draw = self.draws[ply % 2];
         if ply >= MAX_PLY || self.is_draw(position, ply) {
-            return Some(Value::DRAW);
+            return Some(draw);
         }
-        if !PV && window.beta <= Value::DRAW && self.can_repeat(position, ply) {
-            return Some(Value::DRAW);
+        if !PV && window.beta <= draw && self.can_repeat(position, ply) {
+            return Some(draw);
         }
         // Mate distance pruning: nothing here is better than mating at once, or worse than mated.
         window.alpha = window.alpha.max(-Value::mate_at(ply));
@@ -76,6 +77,6 @@ impl<C: Kernels> Searcher<'_, C> {
 
 /// The value of a position without legal moves.
 #[inline(always)]
-pub fn mate_or_stalemate(position: &Position, ply: Ply) -> Value {
-    if position.in_check() { -Value::mate_at(ply) } else { Value::DRAW }
+pub fn mate_or_stalemate(position: &Position, ply: Ply, draw: Value) -> Value {
+    if position.in_check() { -Value::mate_at(ply) } else { draw }
 }

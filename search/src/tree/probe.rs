@@ -75,7 +75,7 @@ impl<C: Kernels> Searcher<'_, C> {
             Ordering::Greater | Ordering::Less if position.halfmove_clock() > 0 => return None,
             Ordering::Greater => win,
             Ordering::Less => -win,
-            Ordering::Equal => Window { alpha: Value::DRAW, beta: Value::DRAW },
+            Ordering::Equal => Window { alpha: self.draws[ply % 2], beta: self.draws[ply % 2] },
         })
     }
 }

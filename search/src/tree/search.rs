@@ -140,7 +140,7 @@ impl<C: Kernels> Searcher<'_, C> {
         }
 
         if number == 0 && node.excluded.is_none() {
-            best.value = mate_or_stalemate(position, ply);
+            best.value = mate_or_stalemate(position, ply, self.draws[ply % 2]);
         }
         Ok(best)
     }

@@ -70,6 +70,8 @@ pub struct Searcher<'a, C> {
     pub(super) root: &'a Position,
     pub(super) resources: &'a Resources,
     monitor: &'a dyn Monitor,
+    /// Contempt: what a draw is worth to the side to move, at even plies and at odd ones.
+    pub draws: [Value; 2],
     /// The tablebases are probed with this many men or fewer.
     pub probe_men: usize,
     /// Otherwise they are probed only after a capture or pawn move.
@@ -118,6 +120,7 @@ impl<'a, C: Kernels> Searcher<'a, C> {
             root,
             resources,
             monitor,
+            draws: [Value::DRAW; 2],
             probe_men: 0,
             probes_every_node: false,
             tablebase_hits: 0,

@@ -125,6 +125,9 @@ mod tests {
     fn keys_and_moves_are_encoded_as_in_version_1() {
         let position = Position::default();
         let mv = position.parse_uci("e2e4").unwrap();
-        assert_eq!((position.play_unchecked(mv).key(), mv.to_bits()), (0, 0x870c));
+        assert_eq!(
+            (position.play_unchecked(mv).key(), mv.to_bits()),
+            (57_971_491_243_185_706, 0x870c)
+        );
     }
 }

@@ -21,7 +21,7 @@ pub struct Findings {
 /// With no variation, the position has no legal move.
 pub fn analysis(job: &Job, variations: &[Variation]) -> Analysis {
     let model = WinModel::new(&job.root);
-    let over = [Variation::new(Vec::new(), mate_or_stalemate(&job.root, 0), None)];
+    let over = [Variation::new(Vec::new(), mate_or_stalemate(&job.root, 0, Value::DRAW), None)];
     let variations = if variations.is_empty() { &over } else { variations };
     let mut lines: Vec<_> = variations.iter().map(|found| line(job, &model, found)).collect();
     // A mate that the search has proved overrules the tablebases' order.
@@ -63,7 +63,11 @@ fn line(job: &Job, model: &WinModel, variation: &Variation) -> (Value, Line) {
         moves,
         score: model.score(value),
         bound: variation.bound,
-        wdl: if is_certain && value == Value::DRAW { Wdl::DRAW } else { model.wdl(value) },
+        wdl: if is_certain && [Value::DRAW, job.draw].contains(&value) {
+            Wdl::DRAW
+        } else {
+            model.wdl(value)
+        },
     };
     (value, line)
 }

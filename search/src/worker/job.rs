@@ -9,7 +9,7 @@ use cinto_movegen::{Game, Move, Position};
 use crossbeam_utils::CachePadded;
 
 use super::{Budget, Signals};
-use crate::base::{Depth, Limits, MAX_DEPTH};
+use crate::base::{Depth, Limits, MAX_DEPTH, Value, WinModel};
 use crate::tablebases::Ranking;
 use crate::tree::{Monitor, Resources};
 
@@ -19,6 +19,8 @@ pub struct Job {
     pub root: Position,
     /// The moves to choose among, with what the tablebases say of them.
     pub root_moves: Vec<(Move, Option<Ranking>)>,
+    /// What a draw is worth to the side to move.
+    pub draw: Value,
     pub limits: Limits,
     pub resources: Resources,
     pub max_depth: Depth,
@@ -59,6 +61,7 @@ impl Job {
         let max_depth = limits.depth.unwrap_or(u32::MAX).min(MAX_DEPTH as u32);
         resources.tt.begin_search();
         Self {
+            draw: -WinModel::new(&root).value(settings.contempt),
             game: game.clone(),
             root,
             root_moves: moves.iter().enumerate().map(|(index, &mv)| (mv, ranking(index))).collect(),
@@ -77,6 +80,14 @@ impl Job {
             is_crowded: false,
             nodes: Default::default(),
             tablebase_hits: AtomicU64::new(rankings.map_or(0, |all| all.len() as u64)).into(),
+        }
+    }
+
+    /// Waits until our own clock has run this long, or the search is over.
+    pub fn idle_until(&self, time: Duration) {
+        let deadline = self.deadline.map_or(time, |deadline| deadline.min(time));
+        while !self.signals.is_over(Some(deadline)) {
+            std::thread::sleep(Duration::from_millis(1));
         }
     }
 

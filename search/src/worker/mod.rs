@@ -107,6 +107,7 @@ impl Worker {
         let keys = job.game.repeatable_keys().to_vec();
         let mut searcher =
             Searcher::new(cpu, &job.root, keys, &job.resources, job, &mut self.workspace);
+        searcher.draws = [job.draw, -job.draw];
         searcher.probe_men = job.probe_men;
         searcher.probes_every_node = job.root_moves[0].1.is_some();
         searcher

@@ -38,6 +38,10 @@ impl Table {
         (bytes > 0).then(|| Pages::zeroed(bytes / size_of::<[Slot; 2]>()).map(Self)).transpose()
     }
 
+    pub fn mebibytes(&self) -> usize {
+        size_of_val(&*self.0) / MIB
+    }
+
     /// Touches every page, so that the memory counts as taken when more is asked for.
     pub fn occupy(&self) {
         self.0

@@ -19,7 +19,7 @@ type Parsed<T> = Result<T, String>;
 pub fn parse(line: &str) -> Option<Command> {
     let first_word = words(line).next().filter(|word| !word.starts_with('#'))?;
     let Some((name, rest)) = split_at_keyword(line, COMMANDS) else {
-        return Some(Command::Invalid(unknown(first_word)));
+        return Some(refuse(line, unknown(first_word)));
     };
     let command = extensions::parse(name, rest).or_else(|| standard(line, name, rest))?;
     Some(command.unwrap_or_else(|cause| refuse(line, cause)))
@@ -29,6 +29,16 @@ pub fn parse(line: &str) -> Option<Command> {
 pub fn refuse(line: &str, cause: String) -> Command {
     match split_at_keyword(line, COMMANDS) {
         Some(("position", _)) => Command::Position(Err(cause)),
+        Some(("go", rest)) if split_at_keyword(rest, "perft").is_none() => {
+            Command::Go(Box::new(Go { faults: vec![cause], ..Go::default() }))
+        }
+        // A misspelt `position`, or a FEN alone, must not leave the old one to be searched.
+        None if words(line).any(|word| {
+            keyword(word, "fen startpos").is_some() || word.matches('/').count() == 7
+        }) =>
+        {
+            Command::Position(Err(cause))
+        }
         _ => Command::Invalid(cause),
     }
 }
@@ -60,7 +70,7 @@ fn standard(line: &str, name: &str, rest: &str) -> Option<Parsed<Command>> {
             Ok(Command::SetOption { name, value: value.trim_matches(is_blank).to_owned() })
         }
         Some(UciMessage::Position { startpos, .. }) => position(startpos, rest),
-        Some(UciMessage::Go { .. }) => go(rest),
+        Some(UciMessage::Go { .. }) => Ok(go(rest)),
         _ if name == "position" => Err("expected 'position startpos' or 'position fen FEN'".into()),
         _ if name == "setoption" => Err("expected 'setoption name NAME value VALUE'".into()),
         _ => Err(unknown(line.trim_matches(is_blank))),
@@ -68,9 +78,13 @@ fn standard(line: &str, name: &str, rest: &str) -> Option<Parsed<Command>> {
 }
 
 fn position(is_start: bool, rest: &str) -> Parsed<Command> {
-    let mut words = words(rest).skip(1);
-    let fields: Vec<_> =
-        words.by_ref().take_while(|word| keyword(word, "moves").is_none()).collect();
+    let (mut words, mut is_quoted) = (words(rest).skip(1), false);
+    // An operation of EPD may have the word in its text.
+    let is_field = |word: &&str| {
+        is_quoted ^= word.matches('"').count() % 2 == 1;
+        is_quoted || keyword(word, "moves").is_none()
+    };
+    let fields: Vec<_> = words.by_ref().take_while(is_field).collect();
     if let Some(word) = fields.first().filter(|_| is_start) {
         return Err(format!("expected 'moves', not {}", quoted(word)));
     }
@@ -105,32 +119,35 @@ fn coordinate_moves(words: &[&str]) -> Option<Vec<MoveText>> {
     }
 }
 
-fn go(rest: &str) -> Parsed<Command> {
-    let (mut go, mut understood) = (Go::default(), false);
-    let mut words = words(rest).peekable();
+/// Whatever is wrong in it is named, and the rest is used: a client waits for every `go`.
+fn go(rest: &str) -> Command {
+    let (mut go, mut words) = (Go::default(), words(rest).peekable());
     while let Some(word) = words.next() {
-        let clause = keyword(word, GO_CLAUSES);
-        understood |= clause.is_some();
-        match clause {
-            None => go.ignored.push(word.to_owned()),
-            Some("searchmoves") => {
-                let is_move = |word: &&str| keyword(word, GO_CLAUSES).is_none();
-                let listed: Vec<&str> = std::iter::from_fn(|| words.next_if(is_move)).collect();
-                go.search_moves.extend(moves(&listed)?);
-            }
-            Some(clause) => match grammar(&tidy::clause(clause, &mut words)?) {
-                Some(UciMessage::Go { time_control, search_control }) => {
-                    merge(time_control, search_control, &mut go);
+        let Some(clause) = keyword(word, GO_CLAUSES) else {
+            go.ignored.push(word.to_owned());
+            continue;
+        };
+        let arguments: Vec<&str> =
+            std::iter::from_fn(|| words.next_if(|word| keyword(word, GO_CLAUSES).is_none()))
+                .collect();
+        if clause == "searchmoves" {
+            for word in arguments {
+                match moves(&[word]) {
+                    Ok(listed) => go.search_moves.extend(listed),
+                    Err(fault) => go.faults.push(fault),
                 }
-                _ => return Err(format!("'go' does not know {}", quoted(clause))),
-            },
+            }
+            continue;
+        }
+        match tidy::clause(clause, arguments, &mut go.ignored).map(|text| grammar(&text)) {
+            Ok(Some(UciMessage::Go { time_control, search_control })) => {
+                merge(time_control, search_control, &mut go)
+            }
+            Ok(_) => go.faults.push(format!("'go' does not know {}", quoted(clause))),
+            Err(fault) => go.faults.push(fault),
         }
     }
-    match go.ignored.first() {
-        // A misspelt limit must not start a search without end.
-        Some(word) if !understood => Err(format!("'go' does not know {}", quoted(word))),
-        _ => Ok(Command::Go(Box::new(go))),
-    }
+    Command::Go(Box::new(go))
 }
 
 /// Adds one clause to those before it.

@@ -43,14 +43,21 @@ pub fn head(name: &str, rest: &str) -> String {
     }
 }
 
-/// One clause of `go` as a command of its own, with its number if it takes one.
-pub fn clause<'a>(name: &str, words: &mut impl Iterator<Item = &'a str>) -> Parsed<String> {
-    let limit = match name {
-        "ponder" | "infinite" => return Ok(format!("go {name}")),
-        "depth" | "mate" | "movestogo" => u8::MAX.into(),
-        _ => MAX_LONG_NUMBER,
+/// One clause of `go` as a command of its own, with the first number after it if it takes one.
+pub fn clause(name: &str, mut arguments: Vec<&str>, ignored: &mut Vec<String>) -> Parsed<String> {
+    let limit = if matches!(name, "depth" | "mate" | "movestogo") {
+        u8::MAX.into()
+    } else {
+        MAX_LONG_NUMBER
     };
-    Ok(format!("go {name} {}", number(name, words.next(), limit)?))
+    let mut text = format!("go {name}");
+    if !matches!(name, "ponder" | "infinite") {
+        let place = arguments.iter().position(|word| number(name, Some(word), limit).is_ok());
+        let word = (!arguments.is_empty()).then(|| arguments.remove(place.unwrap_or(0)));
+        text += &format!(" {}", number(name, word, limit)?);
+    }
+    ignored.extend(arguments.into_iter().map(String::from));
+    Ok(text)
 }
 
 /// A number, brought within zero and `limit`. Scripts also send fractions and exponents.

@@ -21,7 +21,7 @@ use crate::optimiser::Schedule;
 use crate::progress::Progress;
 pub use batch::Batch;
 use checkpoint::Header;
-use cinto::common::write_whole;
+use cinto::common::{read_up_to, write_whole};
 use model::Model;
 pub use settings::Settings;
 
@@ -73,7 +73,7 @@ impl<'a> Run<'a> {
         if path.exists() {
             memory = checkpoint::load(&path, &mut header, &mut model)?;
         } else if let Some(path) = &options.settings.from {
-            let mut adopt = || model.adopt(&Parts::from_bytes(&fs::read(path)?)?);
+            let mut adopt = || model.adopt(&Parts::from_bytes(&read_up_to(path, 256)?)?);
             adopt().with_context(|| format!("cannot start from {}", path.display()))?;
         }
         // Shows at once that the output's folder can be written to.

@@ -7,6 +7,8 @@ use cinto_search::nnue::features::KingBuckets;
 use cinto_search::nnue::{MAX_WIDTH, TILE};
 use serde::Serialize;
 
+use crate::record::SCORE_PER_LOGIT;
+
 #[derive(clap::Args, Serialize)]
 pub struct Settings {
     /// Neurons for each side, a multiple of 128
@@ -25,7 +27,7 @@ pub struct Settings {
     #[arg(long, default_value_t = 0.002, value_parser = parse_positive)]
     pub learning_rate: f64,
     /// The centipawns of a label that make one unit of the network's output
-    #[arg(long, default_value_t = 150.0, value_parser = parse_positive)]
+    #[arg(long, default_value_t = SCORE_PER_LOGIT, value_parser = parse_positive)]
     pub score_scale: f64,
     /// Start from this network, which may be narrower or have other king buckets
     #[arg(long)]

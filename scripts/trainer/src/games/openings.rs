@@ -33,7 +33,7 @@ impl Openings {
         let games = sources.openings.as_deref().map(pgn::read_games).transpose()?;
         let positions = |game: &Game| game.history().map(|(position, _)| position).collect();
         Ok(Self {
-            games: games.iter().flatten().map(|record| positions(&record.game)).collect(),
+            games: games.iter().flatten().map(|record| positions(&record.game())).collect(),
             book: sources.book.as_deref().map(read_book).transpose()?.unwrap_or_default(),
             variant,
         })
@@ -66,8 +66,10 @@ impl Openings {
                 _ => endings::draw(rng),
             };
             let position = policy.wander(position, rng.random_range(0..3), rng);
+            // A record has room for 32 men.
+            let fits = position.occupied().len() <= 32;
             let playable = self.variant == Variant::Chess960 || !position.needs_chess960();
-            if playable && Game::new(position).outcome().is_none() {
+            if fits && playable && Game::new(position).outcome().is_none() {
                 return position;
             }
         }

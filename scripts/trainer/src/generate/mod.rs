@@ -92,14 +92,14 @@ struct Recipe<'a> {
 /// What plays and labels one thread's games.
 enum Source {
     Teacher(Teacher),
-    SelfPlay { worker: Worker, nodes: u64 },
+    SelfPlay { worker: Box<Worker>, nodes: u64 },
 }
 
 impl Source {
     fn start(arguments: &Arguments) -> Result<Self> {
         Ok(match arguments.settings.self_play {
             Some(nodes) => Self::SelfPlay {
-                worker: Worker::new(Network::default(), Engine::DEFAULT_HASH)?,
+                worker: Box::new(Worker::new(Network::default(), Engine::DEFAULT_HASH)?),
                 nodes,
             },
             None => Self::Teacher(Teacher::start(

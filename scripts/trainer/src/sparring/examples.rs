@@ -13,15 +13,15 @@ use crate::progress::Progress;
 const PART: usize = 20;
 
 pub struct RatedGame {
-    game: Game,
-    ratings: [Option<u32>; 2],
+    pub game: Game,
+    pub ratings: [Option<u32>; 2],
 }
 
 impl RatedGame {
     pub fn new(record: Record) -> Self {
         let rating = |color: Color| record.tag(&format!("{color}Elo"))?.trim().parse().ok();
         let plausible = |color| rating(color).filter(|rating| (100..4000).contains(rating));
-        Self { ratings: Color::ALL.map(plausible), game: record.game }
+        Self { ratings: Color::ALL.map(plausible), game: record.game() }
     }
 
     pub fn is_rated(&self) -> bool {

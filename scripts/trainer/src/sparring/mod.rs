@@ -2,6 +2,7 @@
 
 mod examples;
 mod fit;
+pub mod misses;
 mod validation;
 
 use std::num::NonZeroUsize;

@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail, ensure};
+use cinto::common::read_up_to;
 use cinto_movegen::Position;
 use cinto_search::Tablebases;
 use serde_json::{Value, json};
@@ -39,7 +40,7 @@ impl Labeller {
         }
         ensure!(syzygy.is_empty() || tablebases.file_count() > 0, "--syzygy holds no table");
         let read = || -> Result<_> {
-            let bytes = std::fs::read(path)?;
+            let bytes = read_up_to(path, 256)?;
             Ok((Teacher::from_bytes(&bytes)?, crc32fast::hash(&bytes)))
         };
         let (teacher, checksum) =

@@ -7,7 +7,7 @@ mod seen;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use cinto::common::read_book;
+use cinto::common::{read_book, read_up_to};
 use cinto_movegen::{Position, Variant};
 use rand::prelude::*;
 use rayon::prelude::*;
@@ -75,7 +75,12 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         (settings.batch_size.get(), |records: &_| Batch::new(records, settings, 0));
     let buffer = batch_size * usize::from(plan.buffer);
     let validation = match &arguments.validation {
-        Some(path) => read_book(path)?,
+        Some(path) => {
+            let positions = read_book(path)?;
+            let fits = positions.iter().all(|position| position.occupied().len() <= 32);
+            ensure!(fits, "{} has a position with more than 32 men", path.display());
+            positions
+        }
         None => {
             let count = buffer.min(VALIDATION_PARTS * PART);
             draw(&sampler, count, &mut Seen::with_room_for(0), &mut rng(VALIDATION_SEED, 0))
@@ -137,7 +142,7 @@ fn draw(sampler: &Sampler, count: usize, seen: &mut Seen, rng: &mut Rng) -> Vec<
 /// How a network was made, if the file beside it says.
 fn provenance_of(network: &Path) -> Result<Option<Value>> {
     let path = network.with_added_extension("json");
-    let read = || -> Result<Value> { Ok(serde_json::from_slice(&std::fs::read(&path)?)?) };
+    let read = || -> Result<Value> { Ok(serde_json::from_slice(&read_up_to(&path, 1)?)?) };
     path.exists().then(read).transpose().with_context(|| format!("cannot read {}", path.display()))
 }
 

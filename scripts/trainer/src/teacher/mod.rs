@@ -157,3 +157,67 @@ fn run<const N: usize>(layer: &Layer<N>, inputs: &[i16; 32]) -> [i32; N] {
     }
     sums
 }
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use cinto::common::Client;
+    use rand::SeedableRng;
+
+    use super::*;
+    use crate::games::{Openings, Policy};
+
+    /// Needs the network's file as `CINTO_TEACHER`, and Stockfish 17.1 as `CINTO_TEACHER_ENGINE`.
+    #[test]
+    #[ignore = "needs the teacher"]
+    fn slow_every_instruction_set_agrees_with_the_engines_own_eval() {
+        let variable = |name| std::env::var_os(name).expect(name);
+        let teacher =
+            Teacher::from_bytes(&std::fs::read(variable("CINTO_TEACHER")).unwrap()).unwrap();
+        let (policy, rng) = (Policy::uniform(), &mut crate::Rng::seed_from_u64(1));
+        let drawn = (0..)
+            .map(|plies| policy.wander(Openings::default().draw(&policy, rng), plies % 80, rng));
+        let positions: Vec<_> = drawn.filter(|position| !position.in_check()).take(1000).collect();
+        let verdicts = teacher.evaluate(&positions);
+        for set in InstructionSet::available() {
+            assert_eq!(
+                dispatch!(set, |cpu| teacher.evaluate_on(cpu, &positions)),
+                verdicts,
+                "{set:?}"
+            );
+        }
+
+        // It prints pawns to two places, on a scale that depends only on the material. So what must
+        // agree is the share of each part, to within that rounding.
+        let mut engine =
+            Client::start(variable("CINTO_TEACHER_ENGINE").as_ref(), Duration::from_secs(60))
+                .unwrap();
+        let mut scales = std::collections::HashMap::new();
+        for (position, verdict) in positions.iter().zip(verdicts) {
+            engine.send(&format!("position fen {position}\neval")).unwrap();
+            let row = engine
+                .wait_for(|line| {
+                    line.contains("this bucket is used").then(|| line.replace(' ', ""))
+                })
+                .unwrap();
+            let shown = row.split('|').skip(2).map(|cell| 100.0 * cell.parse::<f64>().unwrap());
+            let counts = PieceKind::ALL.map(|kind| position.by_kind(kind).len());
+            let material = counts
+                .iter()
+                .zip([1, 3, 3, 5, 9])
+                .map(|(count, worth)| count * worth)
+                .sum::<usize>();
+            let (low, high) = scales.entry(material).or_insert((1.0 / 5.0, 1.0 / 3.0));
+            let ours =
+                [verdict.material, verdict.positional, verdict.material + verdict.positional];
+            for (ours, shown) in
+                ours.into_iter().map(f64::from).zip(shown).filter(|&(ours, _)| ours != 0.0)
+            {
+                let [one, other] = [shown - 0.501, shown + 0.501].map(|bound| bound / ours);
+                (*low, *high) = (one.min(other).max(*low), one.max(other).min(*high));
+                assert!(low <= high, "{position}: {verdict:?} against {row}");
+            }
+        }
+    }
+}

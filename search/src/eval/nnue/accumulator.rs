@@ -176,8 +176,8 @@ impl Evaluator {
         let last = self.steps.len() - 1;
         let span = self.span(last, color);
         let cached = &mut self.finny_table[view.index()];
-        let mut added = ArrayVec::<&[Tile], 32>::new();
-        let mut removed = ArrayVec::<&[Tile], 32>::new();
+        let mut added = ArrayVec::<&[Tile], 64>::new();
+        let mut removed = ArrayVec::<&[Tile], 64>::new();
         for kind in PieceKind::ALL {
             for owner in Color::ALL {
                 let (piece, now) = (Piece::new(owner, kind), position.pieces(owner, kind));

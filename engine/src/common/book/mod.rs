@@ -1,0 +1,53 @@
+//! Opening books: Polyglot files, and repertoires in PGN.
+
+mod polyglot;
+mod repertoire;
+
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use cinto_movegen::{Game, Move};
+use rand::prelude::*;
+use rand::rngs::Xoshiro256PlusPlus;
+
+use polyglot::Polyglot;
+use repertoire::Repertoire;
+
+pub enum Book {
+    Polyglot(Polyglot),
+    Repertoire(Repertoire),
+}
+
+impl Book {
+    /// The name tells which kind it is. Also returns what is wrong with the games that are left out.
+    pub fn open(path: &Path) -> Result<(Self, Vec<String>)> {
+        let open = || match path
+            .extension()
+            .is_some_and(|extension| extension.eq_ignore_ascii_case("pgn"))
+        {
+            true => Repertoire::read(path).map(|(book, faults)| (Self::Repertoire(book), faults)),
+            false => Ok((Self::Polyglot(Polyglot::open(path)?), Vec::new())),
+        };
+        open().with_context(|| format!("cannot use the book {}", path.display()))
+    }
+
+    /// The legal moves that it has for the game's position, each with a weight above zero.
+    pub fn moves(&self, game: &Game) -> Result<Vec<(Move, u32)>> {
+        match self {
+            Self::Polyglot(book) => book.moves(game).context("cannot read the book"),
+            Self::Repertoire(book) => Ok(book.moves(game.position())),
+        }
+    }
+
+    /// One of them, by weight. With a seed, the same position always gets the same one.
+    pub fn draw(&self, game: &Game, seed: Option<u64>) -> Result<Option<Move>> {
+        let seed = seed
+            .map_or_else(rand::random, |seed| Xoshiro256PlusPlus::seed_from_u64(seed).next_u64());
+        let rng = &mut Xoshiro256PlusPlus::seed_from_u64(seed ^ game.position().key());
+        Ok(self
+            .moves(game)?
+            .choose_weighted(rng, |&(_, weight)| u64::from(weight))
+            .ok()
+            .map(|&(mv, _)| mv))
+    }
+}

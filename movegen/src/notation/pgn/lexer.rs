@@ -1,0 +1,144 @@
+//! Cutting PGN into tokens.
+
+use super::Text;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Token {
+    Tag(String, Text),
+    Comment(Text),
+    Number(i64),
+    /// A move, a glyph, or a mistake.
+    Word(String),
+    Open,
+    Close,
+    Result(&'static str),
+}
+
+/// In the order in which they are tried, and without their spaces.
+const RESULTS: [(&str, &str); 7] = [
+    ("1/2-1/2", "1/2-1/2"),
+    ("½-½", "1/2-1/2"),
+    ("0.5-0.5", "1/2-1/2"),
+    ("1/2", "1/2-1/2"),
+    ("1-0", "1-0"),
+    ("0-1", "0-1"),
+    ("*", "*"),
+];
+/// A byte-order mark, a no-break space in UTF-8 and in Latin-1, and the end of a DOS file.
+const BLANKS: [&[u8]; 4] = ["\u{feff}".as_bytes(), "\u{a0}".as_bytes(), b"\xa0", b"\x1a"];
+const ELLIPSIS: &[u8] = "…".as_bytes();
+
+pub fn skip_blanks(mut text: &[u8]) -> &[u8] {
+    loop {
+        text = text.trim_ascii_start();
+        match BLANKS.iter().find_map(|blank| text.strip_prefix(*blank)) {
+            Some(rest) => text = rest,
+            None => return text,
+        }
+    }
+}
+
+/// The result that a whole text is.
+pub fn result(text: &str) -> Option<&'static str> {
+    split_result(text.trim().as_bytes()).filter(|(_, rest)| rest.is_empty()).map(|found| found.0)
+}
+
+fn split_result(text: &[u8]) -> Option<(&'static str, &[u8])> {
+    RESULTS.into_iter().find_map(|(written, meant)| {
+        let rest = written.bytes().try_fold(text, |rest, symbol| {
+            if symbol != b'-' {
+                return rest.strip_prefix(&[symbol]);
+            }
+            let rest = rest.trim_ascii_start();
+            let mut dashes = ["-", "–", "—", "−"].into_iter();
+            Some(dashes.find_map(|dash| rest.strip_prefix(dash.as_bytes()))?.trim_ascii_start())
+        })?;
+        (!rest.first().is_some_and(u8::is_ascii_digit)).then_some((meant, rest))
+    })
+}
+
+/// The token at the start of a line's remainder, and what follows it. Braces are the reader's job.
+pub fn split_token(text: &[u8]) -> (Option<Token>, &[u8]) {
+    if let Some((result, rest)) = split_result(text) {
+        return (Some(Token::Result(result)), rest);
+    }
+    let digits = text.iter().take_while(|symbol| symbol.is_ascii_digit()).count();
+    let is_castling = text.starts_with(b"0") && !text[digits..].starts_with(b".");
+    match text {
+        [b'(', rest @ ..] => (Some(Token::Open), rest),
+        [b')', rest @ ..] => (Some(Token::Close), rest),
+        [b';', rest @ ..] => (Some(Token::Comment(rest.trim_ascii().to_vec())), &[]),
+        [b'.', rest @ ..] | [b'e', b'.', b'p', b'.', rest @ ..] => (None, rest),
+        _ if text.starts_with(ELLIPSIS) => (None, &text[ELLIPSIS.len()..]),
+        _ if digits > 0 && !is_castling => {
+            let number =
+                String::from_utf8_lossy(&text[..digits]).parse::<u32>().unwrap_or(u32::MAX);
+            (Some(Token::Number(number.into())), &text[digits..])
+        }
+        _ => split_tag(text).map_or_else(|| split_word(text), |(tag, rest)| (Some(tag), rest)),
+    }
+}
+
+fn split_word(text: &[u8]) -> (Option<Token>, &[u8]) {
+    let is_mark = |symbol: &u8| b"!?".contains(symbol);
+    let mut end = 1;
+    while let Some(symbol) = text.get(end) {
+        let rest = &text[end..];
+        if let [b'(', b'Q' | b'R' | b'B' | b'N' | b'q' | b'r' | b'b' | b'n', b')', ..] = rest {
+            end += 3;
+        } else if symbol.is_ascii_whitespace()
+            || b"(){;$.\x1a".contains(symbol)
+            || is_mark(symbol) != is_mark(&text[0])
+            || [BLANKS[0], BLANKS[1], ELLIPSIS, b"e.p."].iter().any(|stop| rest.starts_with(stop))
+        {
+            break;
+        } else {
+            end += 1;
+        }
+    }
+    let word = String::from_utf8_lossy(&text[..end]).into_owned();
+    ((word != "ep").then_some(Token::Word(word)), &text[end..])
+}
+
+/// A value ends at the first quotation mark that a bracket follows, as people forget to escape.
+pub fn split_tag(text: &[u8]) -> Option<(Token, &[u8])> {
+    let text = skip_blanks(text.strip_prefix(b"[")?);
+    let length = text
+        .iter()
+        .take_while(|symbol| symbol.is_ascii_alphanumeric() || b"_+#=:-".contains(symbol))
+        .count();
+    let name =
+        String::from_utf8_lossy(text.get(..length).filter(|name| !name.is_empty())?).into_owned();
+    let rest = skip_blanks(&text[length..]);
+    let mut value = Vec::new();
+    let mut inside = rest.strip_prefix(b"\"").unwrap_or_default();
+    loop {
+        inside = match inside {
+            [b'\\', symbol @ (b'\\' | b'"'), after @ ..]
+            | [symbol @ (..=b'!' | b'#'..), after @ ..] => {
+                value.push(if symbol.is_ascii_control() { b' ' } else { *symbol });
+                after
+            }
+            [_, after @ ..] => match skip_blanks(after).strip_prefix(b"]") {
+                Some(after) => return Some((Token::Tag(name, value), after)),
+                None => {
+                    value.push(b'"');
+                    after
+                }
+            },
+            [] => return Some((Token::Tag(name, loose_value(rest)), &[])),
+        };
+    }
+}
+
+/// The rest of a line whose quotation marks or bracket are missing, or are a word processor's.
+fn loose_value(mut text: &[u8]) -> Text {
+    let marks = [" ", "]", "\"", "“", "”"].map(str::as_bytes);
+    text = text.trim_ascii();
+    while let Some(rest) =
+        marks.iter().find_map(|mark| text.strip_prefix(*mark).or(text.strip_suffix(*mark)))
+    {
+        text = rest;
+    }
+    text.iter().map(|&symbol| if symbol.is_ascii_control() { b' ' } else { symbol }).collect()
+}

@@ -1,0 +1,111 @@
+//! Full disks, limits, rivals for a file, and floods of input. `sh` sets the limits.
+
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+use crate::harness::*;
+
+/// What a script says, and whether it succeeds. `$CINTO` is the engine.
+fn shell(folder: &Path, script: &str) -> (String, bool) {
+    let mut shell = Command::new("sh");
+    shell.args(["-c", script]).env("CINTO", command().get_program()).current_dir(folder);
+    let output = shell.output().unwrap();
+    (text_of(&output), output.status.success())
+}
+
+#[test]
+fn a_full_disk_is_an_error_and_a_closed_pipe_is_quiet() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("game.pgn"), "1. e4 e5 *\n".repeat(200)).unwrap();
+    let mut runs = vec!["uci", "--help", "'go perft 2'", "perft 2", "annotate game.pgn --nodes 1"];
+    runs.extend(cfg!(feature = "play").then_some("play"));
+    for arguments in runs {
+        let (text, succeeded) =
+            shell(folder.path(), &format!("$CINTO {arguments} </dev/null >/dev/full"));
+        assert!(
+            !succeeded && text.contains("error: cannot write the output: "),
+            "{arguments}: {text}"
+        );
+        assert_eq!(
+            shell(folder.path(), &format!("(sleep 0.2; $CINTO {arguments} </dev/null) | true")).0,
+            "",
+            "{arguments}"
+        );
+    }
+}
+
+#[cfg(feature = "play")]
+#[test]
+fn under_a_limit_on_file_size_the_old_file_stays_and_the_game_goes_on() {
+    let (folder, old) =
+        (tempfile::tempdir().unwrap(), "[White \"Ann\"]\n\n1. d4 *\n\n".repeat(100));
+    fs::write(folder.path().join("games.pgn"), &old).unwrap();
+    let (text, _) = shell(
+        folder.path(),
+        "ulimit -f 2; printf 'e4\nsave games.pgn\ne5\n' | $CINTO play --two-players",
+    );
+    assert!(
+        text.contains("Cannot save to games.pgn: File too large")
+            && text.contains("Last move: 1... e5"),
+        "{text}"
+    );
+    assert_eq!(fs::read_to_string(folder.path().join("games.pgn")).unwrap(), old);
+}
+
+#[cfg(feature = "play")]
+#[test]
+fn players_who_save_to_one_file_at_once_lose_no_game() {
+    let folder = tempfile::tempdir().unwrap();
+    let save =
+        "printf 'e4\nsave games.pgn\ne5\n' | $CINTO play --two-players --white \"$round$player\"";
+    shell(
+        folder.path(),
+        &format!(
+            "for round in 1 2 3 4 5 6; do for player in a b c d; do {save} & done; wait; done"
+        ),
+    );
+    assert_eq!(
+        fs::read_to_string(folder.path().join("games.pgn")).unwrap().matches("1. e4 *").count(),
+        24
+    );
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 25);
+}
+
+#[test]
+fn with_little_address_space_the_old_settings_stay_and_shrinking_works() {
+    let options = ["Hash value 4000", "Hash value 600", "Hash value 599", "Threads value 500"];
+    let options = options.map(|option| format!("'setoption name {option}'")).join(" ");
+    let (text, _) =
+        shell(Path::new("."), &format!("ulimit -v 1300000; $CINTO {options} 'go depth 3'"));
+    let errors: Vec<_> =
+        text.lines().filter_map(|line| line.strip_prefix(ERROR)?.split(':').next()).collect();
+    assert!(errors == ["Hash '4000'", "Threads '500'"] && text.contains("bestmove"), "{text}");
+}
+
+#[test]
+fn a_flood_behind_an_endless_search_is_refused_and_stop_is_still_heard() {
+    let mut cinto = Cinto::start();
+    cinto.send(&format!(
+        "go infinite{}",
+        format!("\nucinewgame{}", " ".repeat(1_000_000)).repeat(24)
+    ));
+    assert!(cinto.until(ERROR).pop().unwrap().contains("too many wait"));
+    cinto.send("stop");
+    cinto.until("bestmove");
+    cinto.search(KIWIPETE, "depth 2");
+}
+
+#[test]
+fn an_input_file_that_is_too_large_is_refused_unread() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::File::create(folder.path().join("huge.pgn")).unwrap().set_len(1 << 32).unwrap();
+    for arguments in [
+        "perft --suite huge.pgn",
+        "'genfens 1 seed 1 book huge.pgn'",
+        "'setoption name BookFile value huge.pgn'",
+    ] {
+        let (text, succeeded) = shell(folder.path(), &format!("$CINTO {arguments}"));
+        assert!(!succeeded && text.contains("it is larger than"), "{arguments}: {text}");
+    }
+}

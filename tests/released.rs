@@ -1,0 +1,36 @@
+//! Files that released versions wrote. `scripts/trainer/tests` opens the trainer's own.
+
+use std::path::{Path, PathBuf};
+
+use crate::harness::*;
+
+fn fixture(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/fixtures/version-1").join(name)
+}
+
+#[test]
+fn a_network_of_version_1_gives_the_value_that_it_gave() {
+    use cinto_search::nnue::{Evaluator, Network};
+    let network = Network::open(&fixture("network.nnue")).unwrap();
+    assert_eq!(Evaluator::new(network).evaluate_alone(game(KIWIPETE).position()), 150);
+    Cinto::with(&[&format!("EvalFile value {}", fixture("network.nnue").display())])
+        .search(START, "depth 3");
+}
+
+#[cfg(feature = "play")]
+#[test]
+fn saved_games_of_version_1_go_on_and_are_saved_in_their_place() {
+    use crate::play::{assert_says, play_in};
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("games.pgn");
+    std::fs::copy(fixture("games.pgn"), &path).unwrap();
+    let text = play_in(folder.path(), &["--load", "games.pgn", "--game", "1"], "h6\nsave");
+    assert_says(&text, "You play Black against Cinto, rated 1234.");
+    assert_says(&play_in(folder.path(), &["--load", "games.pgn"], "Kd7\nsave"), "as game 2.");
+    let saved = std::fs::read_to_string(path).unwrap();
+    assert!(
+        saved.contains("[Black \"Zoë \\\"Z\\\"\"]") && saved.ends_with("1. O-O Kd7 *\n\n"),
+        "{saved}"
+    );
+    assert_eq!(saved.matches("[Event ").count(), 2);
+}
