@@ -4,11 +4,12 @@
 
 use anyhow::Result;
 use cinto_movegen::{Color, Game, Position};
+use cinto_search::nnue::VALUE_PER_LOGIT;
 use cinto_search::{Limits, Score, Worker};
 
 use super::Rng;
 use crate::games::{Openings, Policy};
-use crate::record::{Label, MAX_SCORE, Record};
+use crate::record::{Label, MAX_SCORE, Record, SCORE_PER_LOGIT};
 
 /// A game is given up after this many plies in a row beyond this score, in centipawns.
 const DECIDED_PLIES: usize = 6;
@@ -45,10 +46,7 @@ fn play_game(
         let position = *game.position();
         let analysis = worker.search(&game, Limits::nodes(nodes));
         let Some(best) = analysis.best_move() else { break };
-        let score = match analysis.lines[0].score {
-            Score::Centipawns(centipawns) => centipawns,
-            Score::Mate(moves) => moves.signum() * i32::MAX,
-        };
+        let score = label(analysis.lines[0].score, &position);
         // The network is not meant to see what a capture or a check brings about.
         if score.abs() <= MAX_SCORE && !position.in_check() && !position.is_noisy(best) {
             labels.push(Label { position, score: score as i16 });
@@ -62,4 +60,13 @@ fn play_game(
         game.play(best)?;
     }
     Ok((labels, game.outcome().and_then(|outcome| outcome.winner())))
+}
+
+/// On the scale of the teacher's labels, which is the same with any material.
+fn label(score: Score, position: &Position) -> i32 {
+    match score.internal_value(position) {
+        Some(value) => (f64::from(value) * SCORE_PER_LOGIT / f64::from(VALUE_PER_LOGIT)) as i32,
+        None if score.winning_chance() > 0.5 => i32::MAX,
+        None => -i32::MAX,
+    }
 }
