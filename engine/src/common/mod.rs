@@ -3,7 +3,7 @@
 pub(crate) mod book;
 mod client;
 mod files;
-#[cfg_attr(not(feature = "play"), expect(unused_imports))]
+#[cfg_attr(not(feature = "play"), allow(dead_code, unused_imports))]
 pub(crate) mod judge;
 mod lines;
 mod lock;
