@@ -171,6 +171,12 @@ fn the_board_marks_the_last_move_a_check_and_where_a_piece_can_go() {
 }
 
 #[test]
+fn the_board_is_shown_again_on_request() {
+    let shown = |typed| play(&["--two-players"], typed).matches("a  b  c  d  e  f  g  h").count();
+    assert_eq!([shown(""), shown("board\n")], [1, 2]);
+}
+
+#[test]
 fn cinto_plays_either_side_and_a_seed_repeats_its_moves() {
     let arguments = ["--color", "Black", "--elo", "1500", "--seed", "7"];
     let text = play(&arguments, "a6\nundo\nundo\na6\n");
