@@ -18,5 +18,6 @@ pub use cli::main;
 
 /// What the fuzz targets need.
 pub mod fuzzing {
+    pub use crate::common::book::{Book, polyglot_key};
     pub use crate::uci::{Command, read_lines};
 }

@@ -5,7 +5,7 @@
 use std::sync::{LazyLock, Mutex};
 
 use cinto_movegen::{Game, perft};
-use cinto_search::{Engine, Limits, Score, Sparring};
+use cinto_search::{Engine, Sparring};
 
 static ENGINE: LazyLock<Mutex<Engine>> = LazyLock::new(|| {
     let mut engine = Engine::new().unwrap();
@@ -25,15 +25,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     engine.settings_mut().sparring = bytes.len().is_multiple_of(3).then_some(sparring);
     let mut game = Game::new(position);
     for _ in 0..3 {
-        let mut limits = Limits::depth(7);
-        limits.nodes = Some(2500);
-        let analysis = engine.search(&game, limits);
-        for line in &analysis.lines {
-            let mut end = game.clone();
-            line.moves.iter().for_each(|&mv| end.play(mv).unwrap());
-            assert!(!matches!(line.score, Score::Mate(_)) || end.position().is_checkmate());
-        }
-        match analysis.best_move() {
+        match cinto_fuzz::best_move(&mut engine, &game) {
             Some(mv) => game.play(mv).unwrap(),
             None => return assert!(game.position().legal_moves().is_empty()),
         }

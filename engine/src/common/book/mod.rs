@@ -11,6 +11,7 @@ use rand::prelude::*;
 use rand::rngs::Xoshiro256PlusPlus;
 
 use polyglot::Polyglot;
+pub use polyglot::key as polyglot_key;
 use repertoire::Repertoire;
 
 pub enum Book {

@@ -76,7 +76,7 @@ fn read_move(position: &Position, bits: u16) -> Option<Move> {
 }
 
 /// Polyglot counts an en passant square whenever a pawn stands ready, even one that is pinned.
-fn key(game: &Game) -> Result<u64> {
+pub fn key(game: &Game) -> Result<u64> {
     let (position, us) = (game.position(), game.position().side_to_move());
     let pawns = |color| position.pieces(color, PieceKind::Pawn);
     let double_step = game

@@ -6,9 +6,9 @@ use anyhow::{Context, Result, ensure};
 use cinto_search::memory::Pages;
 use cinto_search::nnue::{PAIRS, Tile, TileWeights, regroup};
 
-const VERSION: u32 = 0x7af3_2f20;
-const ARCHITECTURE: u32 = 0x1c10_20f2;
-const PACKED: &[u8] = b"COMPRESSED_LEB128";
+pub const VERSION: u32 = 0x7af3_2f20;
+pub const ARCHITECTURE: u32 = 0x1c10_20f2;
+pub const PACKED: &[u8] = b"COMPRESSED_LEB128";
 
 /// Neurons for each side.
 pub const WIDTH: usize = 3072;
@@ -44,6 +44,11 @@ pub struct Weights {
 
 impl Weights {
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        Self::with_rows(bytes, ROWS)
+    }
+
+    /// With few rows, a file is small enough to be fuzzed.
+    pub fn with_rows(bytes: &[u8], row_count: usize) -> Result<Self> {
         let mut reader = Reader(bytes);
         for (name, known) in [("version", VERSION), ("architecture", ARCHITECTURE)] {
             let found = reader.number()?;
@@ -56,9 +61,10 @@ impl Weights {
         reader.take(description as usize)?;
         let _hash = reader.number()?;
 
-        let (biases, rows) = (reader.tiles(1)?, reader.tiles(ROWS)?);
+        let (biases, rows) = (reader.tiles(1)?, reader.tiles(row_count)?);
         let mut block = reader.packed_block()?;
-        let material = (0..ROWS * STACKS).map(|_| block.packed()).collect::<Result<Vec<i32>>>()?;
+        let material =
+            (0..row_count * STACKS).map(|_| block.packed()).collect::<Result<Vec<i32>>>()?;
         block.finish()?;
         let stacks = (0..STACKS).map(|_| reader.stack()).collect::<Result<_>>()?;
         reader.finish()?;
