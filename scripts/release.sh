@@ -5,6 +5,7 @@
 #
 #   TARGET    a Rust target that `rustup target add` has installed [default: this machine's]
 #
+# It needs `cargo install --locked --features cli cargo-about`, which writes the licence notices.
 # The build is profile-guided if TARGET is this machine's and `llvm-profdata` is at hand, which
 # `rustup component add llvm-tools` provides.
 
@@ -29,6 +30,13 @@ built=target/$target/release/$program
 scratch=$PWD/target/$name
 rm -rf "$scratch"
 mkdir -p "$scratch/$name/licences" dist
+
+cargo fetch --locked
+cargo about generate --frozen --fail --target "$target" --manifest-path engine/Cargo.toml \
+    --config scripts/licences/about.toml --output-file "$scratch/$name/licences/README.txt" \
+    scripts/licences/notices.hbs
+cp "$(rustc --print sysroot)/share/doc/rust/COPYRIGHT-library.html" \
+    "$scratch/$name/licences/rust-library.html"
 
 # Builds with these flags for rustc. Unit separators let a flag hold spaces.
 build() {
@@ -66,19 +74,6 @@ else
 fi
 
 cp -R "$built" README.md LICENSE docs "$scratch/$name"
-cargo vendor --quiet --locked --versioned-dirs "$scratch/crates" >/dev/null
-{
-    echo "Cinto's own source is MIT. This program links crates that are GPL-3.0-or-later, so it is"
-    echo "under that licence as a whole. Its source is release $version of Cinto and these crates:"
-    echo
-    cargo tree --locked --target "$target" --edges normal,no-proc-macro --prefix none \
-        --format '{p}: {l}' | grep -v '^cinto\|(\*)' | sort -u
-} >"$scratch/$name/licences/README.txt"
-sed -n 's/^\([^ ]*\) v\([^ :]*\): .*/\1-\2/p' "$scratch/$name/licences/README.txt" | while read -r crate; do
-    mkdir "$scratch/$name/licences/$crate"
-    find "$scratch/crates/$crate" -maxdepth 1 \( -iname '*licen[cs]e*' -o -iname 'copying*' \) \
-        -exec cp -R {} "$scratch/$name/licences/$crate" \;
-done
 
 if [[ $target == *windows* ]]; then
     archive=$name.zip

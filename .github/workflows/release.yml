@@ -23,6 +23,7 @@ jobs:
       - run: rustup toolchain install 1.95 --component llvm-tools --target ${{ matrix.target }} && rustup default 1.95
       - if: contains(matrix.target, 'windows')
         run: sudo apt-get update && sudo apt-get install -y gcc-mingw-w64-x86-64
+      - run: cargo install --locked --features cli cargo-about@0.9.3
       - run: scripts/release.sh ${{ matrix.target }}
       - uses: actions/upload-artifact@v4
         with:
