@@ -28,7 +28,9 @@ pub fn find(position: &Position, line: &[Move], stake: i32) -> Option<Motif> {
     if gain < stake || first.is_castling() {
         return None;
     } else if position.piece_at(first.to()).is_some() && wins_at_least(position, first, stake) {
-        return Some(Motif::Capture(first.to()));
+        // What is given back on the way was not won by this capture.
+        let is_kept = gains(position, line).into_iter().all(|gain| gain >= stake);
+        return is_kept.then_some(Motif::Capture(first.to()));
     }
     let (from, piece) = (first.to(), after.piece_at(first.to())?);
     let attacked = attacks::of(piece, from, after.occupied()) & after.by_color(!us);
@@ -75,6 +77,11 @@ pub fn find(position: &Position, line: &[Move], stake: i32) -> Option<Motif> {
 
 /// The least that the side to move is ahead, against now, in the line's last quiet positions.
 pub fn lasting_gain(position: &Position, line: &[Move]) -> Option<i32> {
+    gains(position, line).into_iter().rev().take(2).min()
+}
+
+/// How far the side to move is ahead, against now, in each quiet position of the line.
+fn gains(position: &Position, line: &[Move]) -> Vec<i32> {
     let us = position.side_to_move();
     let (start, mut position, mut gains) = (lead(position, us), *position, Vec::new());
     for (ply, &mv) in line.iter().enumerate().take(HORIZON) {
@@ -86,7 +93,14 @@ pub fn lasting_gain(position: &Position, line: &[Move]) -> Option<i32> {
         );
         gains.extend((!goes_on && !position.in_check()).then(|| lead(&position, us) - start));
     }
-    gains.into_iter().rev().take(2).min()
+    gains
+}
+
+/// Whether a capture's victim has no guard, or is worth more than the piece that takes it.
+pub fn hangs(position: &Position, capture: Move) -> bool {
+    let replies = position.play_unchecked(capture).noisy_moves();
+    value(kind_at(position, capture.to())) > value(position.moved(capture).kind())
+        || replies.iter().all(|reply| reply.to() != capture.to())
 }
 
 fn lead(position: &Position, us: Color) -> i32 {
@@ -142,8 +156,13 @@ pub fn idea(position: &Position, opinion: &Opinion) -> String {
 }
 
 #[cfg(test)]
-mod tests {
+pub(super) mod tests {
     use super::*;
+
+    pub fn line(mut position: Position, moves: &str) -> Vec<Move> {
+        let play = |text| position.parse_san(text).inspect(|&mv| position.advance(mv)).unwrap();
+        moves.split(' ').map(play).collect()
+    }
 
     #[test]
     fn a_motif_is_named_only_where_the_line_bears_it_out() {
@@ -161,13 +180,10 @@ mod tests {
                 Some("takes the knight on d5 and wins material"),
             ),
             ("4k3/8/4p3/3n4/8/8/8/3RK3 w", "Rxd5 exd5 Ke2", None),
+            ("4k3/p6p/1r6/8/8/8/1P5P/R3K2R w", "Rxa7 Rxb2 h4 Rb5 Rxh7 Rb4 h5", None),
         ] {
             let start: Position = fen.parse().unwrap();
-            let play = |position: &mut Position, text| {
-                position.parse_san(text).ok().inspect(|&mv| position.advance(mv))
-            };
-            let line: Vec<Move> = moves.split(' ').scan(start, play).collect();
-            assert_eq!(line.len(), moves.split(' ').count(), "{moves}");
+            let line = line(start, moves);
             assert_eq!(
                 find(&start, &line, 100).map(|motif| motif.describe(&start)).as_deref(),
                 expected,

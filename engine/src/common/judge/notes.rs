@@ -101,7 +101,7 @@ impl Review {
         let motif = motifs::find(&child, line, taken + lost_anyway + self.stake())?;
         let reply = san(&child, line[0]);
         Some(match motif {
-            Motif::Capture(square) => {
+            Motif::Capture(square) if motifs::hangs(&child, line[0]) => {
                 format!(
                     "It leaves the {} on {square} hanging, and {reply} wins material",
                     child.piece_at(square)?.kind()
@@ -116,7 +116,8 @@ impl Review {
         let played = [&[self.played], &self.after.line[..]].concat();
         let won_anyway = lasting_gain(&self.position, &played)?.max(0);
         let motif = motifs::find(&self.position, &self.before.line, won_anyway + self.stake())?;
-        Some(format!("It misses a move that {}", motif.describe(&self.position)))
+        let is_missed = motif != Motif::Capture(self.played.to());
+        is_missed.then(|| format!("It misses a move that {}", motif.describe(&self.position)))
     }
 }
 
@@ -132,4 +133,40 @@ pub fn move_number(position: &Position) -> String {
 
 pub fn numbered(position: &Position, mv: Move) -> String {
     format!("{} {}", move_number(position), san(position, mv))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::Opinion;
+    use super::motifs::tests::line;
+    use super::*;
+
+    fn reason(fen: &str, played: &str, better: &str) -> Option<String> {
+        let position = fen.parse().unwrap();
+        let opinion = |line| Opinion { score: Score::Centipawns(0), line, is_certain_draw: false };
+        let mut replies = line(position, played);
+        let played = replies.remove(0);
+        let (before, after) = (opinion(line(position, better)), opinion(replies));
+        Review { position, played, before, after, mark: Some(Mark::Mistake), findable: None }
+            .reason()
+    }
+
+    #[test]
+    fn a_capture_is_not_missed_if_another_piece_made_it() {
+        let fen = "4k3/8/8/8/8/r1N5/4b3/4K3 w";
+        assert_eq!(reason(fen, "Kxe2 Kd7 Kd2 Ra8 Na4 Rxa4 Kd3", "Nxe2 Kd7 Kd2"), None);
+    }
+
+    #[test]
+    fn a_guarded_piece_hangs_only_to_a_cheaper_one() {
+        assert_eq!(
+            reason("4k3/8/4pn2/8/8/2N5/6B1/3RK3 b", "Nd5 Nxd5 exd5 Bxd5 Ke7 Ke2", "Ke7 Ke2")
+                .unwrap(),
+            "It allows Nxd5, which takes the knight on d5 and wins material"
+        );
+        assert_eq!(
+            reason("4k3/8/4p3/8/4P3/2N5/8/4K3 w", "Nd5 exd5 exd5 Kd7", "Kd2 Kd7").unwrap(),
+            "It leaves the knight on d5 hanging, and exd5 wins material"
+        );
+    }
 }
