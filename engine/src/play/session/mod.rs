@@ -1,10 +1,13 @@
 //! The game itself: taking turns, and carrying out what is typed.
 
+mod display;
+mod history;
+
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 use cinto_movegen::pgn::Step;
-use cinto_movegen::{Bitboard, Color, Move, Square};
+use cinto_movegen::{Color, Move};
 use cinto_search::Clock;
 
 use super::board::View;
@@ -13,13 +16,13 @@ use super::coach::Coach;
 use super::command::{Command, next};
 use super::console::{Keyboard, check_output, has_color, say, say_safely};
 use super::ending;
-use super::explain::{list, name, nobody_to_move, read_move};
+use super::explain::read_move;
 use super::opponent::{Decision, Opponent};
 use super::players::Players;
 use super::setup::Table;
 use super::sheet::Sheet;
 use super::storage::{self, Safeguard, Saved};
-use crate::common::judge::{move_number, numbered, san};
+use crate::common::judge::san;
 
 /// What the next line may answer with yes or no.
 #[derive(Clone, Copy, PartialEq)]
@@ -98,16 +101,6 @@ impl<'a> Session<'a> {
         };
         drop(self.room.safeguard.rescue());
         exit.and_then(|exit| check_output().map(|()| exit))
-    }
-
-    fn prompt(&self) -> String {
-        let us = self.sheet.position().side_to_move();
-        match self.question {
-            Some(Question::PersonsOffer) => format!("{}, do you accept? (yes or no) ", !us),
-            Some(Question::SecondTry) => "Try another move? (yes or no) ".to_owned(),
-            _ if self.sheet.ending().is_some() => "> ".to_owned(),
-            _ => format!("{us} {} ", move_number(self.sheet.position())),
-        }
     }
 
     fn execute(&mut self, command: Command) -> Result<()> {
@@ -275,88 +268,10 @@ impl<'a> Session<'a> {
         }
     }
 
-    fn show(&self) {
-        let Sheet { shown, .. } = &self.sheet;
-        say(&self.view.draw(shown, Bitboard::EMPTY));
-        if let Some((before, mv)) = shown.history().last() {
-            say(&format!("Last move: {}", numbered(&before, mv)));
-        }
-        if let [Some(white), Some(black)] =
-            Color::ALL.map(|color| Some(clock::face(self.clock(color)?.remaining)))
-        {
-            say(&format!("Clocks: White {white}, Black {black}"));
-        }
-        if !self.announce_ending() && shown.position().in_check() {
-            say(&format!("{} is in check.", shown.position().side_to_move()));
-        }
-        if !self.sheet.is_at_end() {
-            say("This is an earlier position. Go 'forward', or play another move from here.");
-        }
-    }
-
-    fn announce_ending(&self) -> bool {
-        let Some(ending) = self.sheet.ending() else { return false };
-        say_safely(&format!("{ending} ({}).", self.sheet.record.result()));
-        say("Now you can 'review' the game, 'save' it, 'undo', start a 'new' one or 'quit'.");
-        true
-    }
-
     fn end(&mut self, winner: Option<Color>) {
         ending::declare(&mut self.sheet.record, winner);
         self.note_change();
         self.announce_ending();
-    }
-
-    fn list_moves(&self, from: Option<Square>) -> Result<()> {
-        let position = self.sheet.position();
-        let mut moves = position.legal_moves();
-        if let Some(from) = from {
-            if !position.by_color(position.side_to_move()).contains(from) {
-                bail!("No moves: {}", nobody_to_move(position, None, Bitboard::of(from)));
-            }
-            moves.retain(|mv| mv.from() == from);
-            ensure!(!moves.is_empty(), "No moves: {} cannot move now", name(position, from));
-            say(&self.view.draw(&self.sheet.shown, moves.iter().map(|mv| mv.landing()).collect()));
-        }
-        say(&format!("Legal moves: {}.", list(position, moves)));
-        Ok(())
-    }
-
-    fn browse(&mut self, ply: usize, limit: &str) -> Result<()> {
-        let ply = ply.min(self.sheet.length());
-        ensure!(ply != self.sheet.ply(), "This is the {limit}");
-        self.sheet.show_ply(ply);
-        self.show();
-        Ok(())
-    }
-
-    /// Goes back to a person's last decision: a move, or to end the game.
-    fn undo(&mut self) -> Result<()> {
-        self.sheet.show_ply(self.sheet.length());
-        let was_declared = self.sheet.ending().is_some() && self.sheet.shown.outcome().is_none();
-        let last = self.sheet.find_back(|mover, _| self.players.is_person(mover));
-        let ply = was_declared.then_some(self.sheet.length()).or(last);
-        self.rewind(ply.context("There is no move to take back")?, false);
-        Ok(())
-    }
-
-    /// Goes back to a person's move of this number, or else the last, and keeps what was played.
-    fn retry(&mut self, wanted: Option<u32>) -> Result<()> {
-        if wanted.is_some() {
-            self.sheet.show_ply(self.sheet.length());
-        }
-        let ply = self.sheet.find_back(|mover, number| {
-            self.players.is_person(mover) && wanted.is_none_or(|wanted| wanted == number)
-        });
-        self.rewind(ply.context("There is no such move of yours to try again")?, true);
-        Ok(())
-    }
-
-    fn rewind(&mut self, ply: usize, keeps: bool) {
-        self.sheet.cut(ply, keeps);
-        self.room.opponent.forget(false);
-        self.note_change();
-        self.go_on();
     }
 
     fn offer_draw(&mut self) {
@@ -369,16 +284,6 @@ impl<'a> Session<'a> {
             self.end(None);
         } else {
             say("Cinto declines the draw, and wants to play on.");
-        }
-    }
-
-    fn review(&mut self) {
-        let reviews = self.room.coach.review(&self.sheet.record.game(), self.players.rating());
-        for player in Color::ALL.into_iter().filter(|&color| self.players.is_person(color)) {
-            match &reviews[player.index()][..] {
-                [] => say(&format!("{player} made no mistake that Cinto can find.")),
-                lines => say(&format!("{player}'s worst moves:\n  {}", lines.join("\n  "))),
-            }
         }
     }
 }
