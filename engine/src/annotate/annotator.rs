@@ -53,7 +53,9 @@ impl<'a> Annotator<'a> {
             pool: pool.build()?,
             judges: Mutex::default(),
             #[cfg(feature = "syzygy")]
-            tablebases: open_tablebases(arguments.syzygy.as_deref())?,
+            tablebases: crate::common::open_tablebases(&Vec::from_iter(
+                arguments.syzygy.iter().flat_map(std::env::split_paths),
+            ))?,
         })
     }
 
@@ -161,13 +163,4 @@ fn recent(game: &Game) -> Game {
     let mut recent = Game::new(history.peek().map_or(*game.position(), |&(position, _)| position));
     history.for_each(|(_, mv)| recent.play(mv).expect("it has been played before"));
     recent
-}
-
-#[cfg(feature = "syzygy")]
-fn open_tablebases(folders: Option<&std::ffi::OsStr>) -> Result<cinto_search::Tablebases> {
-    let (tables, errors) =
-        cinto_search::Tablebases::open(folders.into_iter().flat_map(std::env::split_paths));
-    errors.into_iter().try_for_each(Err)?;
-    anyhow::ensure!(folders.is_none() || tables.file_count() > 0, "--syzygy holds no table");
-    Ok(tables)
 }

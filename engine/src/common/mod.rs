@@ -9,6 +9,8 @@ mod lines;
 mod lock;
 pub(crate) mod perft;
 mod setup;
+#[cfg(feature = "syzygy")]
+mod tablebases;
 mod text;
 
 pub use client::*;
@@ -16,4 +18,6 @@ pub use files::*;
 pub use lines::*;
 pub use lock::*;
 pub use setup::*;
+#[cfg(feature = "syzygy")]
+pub use tablebases::*;
 pub use text::*;

@@ -3,8 +3,8 @@
 use std::cmp::Ordering;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail, ensure};
-use cinto::common::read_up_to;
+use anyhow::{Context, Result};
+use cinto::common::{open_tablebases, read_up_to};
 use cinto_movegen::Position;
 use cinto_search::Tablebases;
 use serde_json::{Value, json};
@@ -34,11 +34,7 @@ pub struct Labeller {
 
 impl Labeller {
     pub fn open(Judges { teacher: path, syzygy }: &Judges) -> Result<Self> {
-        let (tablebases, errors) = Tablebases::open(syzygy);
-        if let Some(error) = errors.first() {
-            bail!("cannot use {error}");
-        }
-        ensure!(syzygy.is_empty() || tablebases.file_count() > 0, "--syzygy holds no table");
+        let tablebases = open_tablebases(syzygy)?;
         let read = || -> Result<_> {
             let bytes = read_up_to(path, 256)?;
             Ok((Teacher::from_bytes(&bytes)?, crc32fast::hash(&bytes)))
