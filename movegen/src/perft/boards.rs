@@ -1,26 +1,28 @@
 //! Boards cut down to what counting needs, and attacks computed for all their pieces at once.
 //!
-//! "Our" side is the one that moves last in the perft, and is White if `WHITE`.
+//! "Our" side is the one that moves last in the perft.
 
 use super::lanes::{Lanes, Vectors};
 use crate::bitboard::Bitboard;
 use crate::piece::{Color, PieceKind};
 use crate::position::Position;
 
-/// A board in four words. The first marks our pieces. A square's bits in the others spell its piece.
+/// A board in four words, or one in each lane. The first word marks our pieces. A square's bits in
+/// the others spell its piece.
 #[derive(Clone, Copy)]
-pub struct Packed([u64; 4]);
+pub struct Packed<L>([L; 4]);
 
 /// By kind, its bits in the last three words: slides diagonally, slides straight, or neither after
 /// all. All three together mean a rook that may castle, so that capturing it ends the right.
-const CODES: [[u64; 4]; 6] =
-    [[0, 0, 0, !0], [0, !0, 0, !0], [0, !0, 0, 0], [0, 0, !0, 0], [0, !0, !0, 0], [0, 0, !0, !0]];
+const CODES: [[u64; 3]; 6] =
+    [[0, 0, !0], [!0, 0, !0], [!0, 0, 0], [0, !0, 0], [!0, !0, 0], [0, !0, !0]];
 
-impl Packed {
+impl Packed<u64> {
+    pub const EMPTY: Self = Self([0; 4]);
+
     #[inline(always)]
     pub fn new(position: &Position, us: Color) -> Self {
-        let castlers = position.castling_rooks() & position.by_color(us);
-        let knights = position.by_kind(PieceKind::Knight) | castlers;
+        let knights = position.by_kind(PieceKind::Knight) | position.castling_rooks();
         let kings = position.by_kind(PieceKind::King);
         Self([
             position.by_color(us).0,
@@ -29,45 +31,40 @@ impl Packed {
             (position.by_kind(PieceKind::Pawn) | knights | kings).0,
         ])
     }
-
-    /// After emptying `from` and putting one of their pieces on `to`.
-    #[inline(always)]
-    pub fn after(self, from: Bitboard, kind: PieceKind, to: Bitboard) -> Self {
-        let (kept, code) = (!(from | to).0, CODES[kind.index()]);
-        let word = |index: usize| self.0[index] & kept | to.0 & code[index];
-        Self([self.0[0] & kept, word(1), word(2), word(3)])
-    }
 }
 
-/// Up to `N` boards, stored word by word so that a vector load takes one word of several.
-#[repr(align(64))]
-pub struct Queue<const N: usize> {
-    words: [[u64; N]; 4],
-}
-
-impl<const N: usize> Queue<N> {
-    pub const EMPTY: Self = Self { words: [[0; N]; 4] };
-
+impl<L: Lanes> Packed<L> {
+    /// With one of their pieces on each of these squares, whatever stood there.
     #[inline(always)]
-    pub fn set(&mut self, index: usize, board: Packed) {
-        for word in 0..4 {
-            self.words[word][index] = board.0[word];
-        }
+    pub fn with_theirs(self, kind: PieceKind, squares: L) -> Self {
+        let (Self([ours, diagonal, straight, other]), code) =
+            (self.without(squares), CODES[kind.index()]);
+        Self([
+            ours,
+            diagonal | squares & squares.splat(code[0]),
+            straight | squares & squares.splat(code[1]),
+            other | squares & squares.splat(code[2]),
+        ])
     }
 
     #[inline(always)]
-    pub fn get(&self, index: usize) -> Packed {
-        let [a, b, c, d] = &self.words;
-        Packed([a[index], b[index], c[index], d[index]])
+    pub fn with_ours(self, kind: PieceKind, squares: L) -> Self {
+        let Self([ours, diagonal, straight, other]) = self.with_theirs(kind, squares);
+        Self([ours | squares, diagonal, straight, other])
     }
 
     #[inline(always)]
-    pub fn load<V: Vectors>(&self, cpu: V, first: usize) -> Boards<V::Lanes> {
-        let [ours, diagonal, straight, other] = &self.words;
-        let (ours, other) = (cpu.load(&ours[first..]), cpu.load(&other[first..]));
-        let (diagonal, straight) = (cpu.load(&diagonal[first..]), cpu.load(&straight[first..]));
+    pub fn without(self, squares: L) -> Self {
+        let (Self([ours, diagonal, straight, other]), kept) = (self, !squares);
+        Self([ours & kept, diagonal & kept, straight & kept, other & kept])
+    }
+
+    #[inline(always)]
+    pub fn unpack(self, us: Color) -> Boards<L> {
+        let Self([ours, diagonal, straight, other]) = self;
         let occupied = diagonal | straight | other;
         Boards {
+            us,
             ours,
             theirs: occupied ^ ours,
             empty: !occupied,
@@ -81,9 +78,38 @@ impl<const N: usize> Queue<N> {
     }
 }
 
+/// Up to `N` boards, stored word by word so that a vector load takes one word of several.
+#[repr(align(64))]
+pub struct Queue<const N: usize> {
+    words: [[u64; N]; 4],
+    pub length: usize,
+}
+
+impl<const N: usize> Queue<N> {
+    pub const EMPTY: Self = Self { words: [[0; N]; 4], length: 0 };
+
+    #[inline(always)]
+    pub fn push(&mut self, board: Packed<u64>) {
+        let index = self.length;
+        for word in 0..4 {
+            self.words[word][index] = board.0[word];
+        }
+        self.length = index + 1;
+    }
+
+    #[inline(always)]
+    pub fn load<V: Vectors>(&self, cpu: V, first: usize) -> Packed<V::Lanes> {
+        let [ours, diagonal, straight, other] = &self.words;
+        let (ours, other) = (cpu.load(&ours[first..]), cpu.load(&other[first..]));
+        Packed([ours, cpu.load(&diagonal[first..]), cpu.load(&straight[first..]), other])
+    }
+}
+
 /// One board in each lane.
 #[derive(Clone, Copy)]
 pub struct Boards<L> {
+    /// Known when the code is compiled, as all that reads it is inlined.
+    pub us: Color,
     pub ours: L,
     pub theirs: L,
     pub empty: L,
@@ -93,6 +119,25 @@ pub struct Boards<L> {
     pub straight: L,
     pub kings: L,
     pub castlers: L,
+}
+
+impl<L: Lanes> Boards<L> {
+    /// As the other side sees them.
+    #[inline(always)]
+    pub fn turned(self) -> Self {
+        Self { us: !self.us, ours: self.theirs, theirs: self.ours, ..self }
+    }
+
+    #[inline(always)]
+    pub fn forward(&self) -> Direction {
+        self.us.forward().into()
+    }
+
+    /// One of our ranks, from 0 for the back rank.
+    #[inline(always)]
+    pub fn rank(&self, rank: u8) -> L {
+        self.ours.splat(Bitboard::relative_rank(self.us, rank).0)
+    }
 }
 
 /// What a step adds to a square's index.
@@ -133,7 +178,13 @@ pub fn fill<L: Lanes>(mut sliders: L, empty: L, direction: Direction) -> L {
 /// The squares that `sliders` attack in one direction.
 #[inline(always)]
 pub fn ray<L: Lanes>(sliders: L, empty: L, direction: Direction) -> L {
-    step(fill(sliders, empty, direction), direction)
+    if direction != RANK {
+        return step(fill(sliders, empty, direction), direction);
+    }
+    // Towards the h-file, the carry of an addition runs along the free squares.
+    let inside = empty.splat(!Bitboard::file(7).0);
+    let free = empty & !sliders & inside;
+    free.plus((sliders & inside).shift(RANK)) ^ free
 }
 
 #[inline(always)]

@@ -4,93 +4,78 @@
 //! check, touch no pin and nothing near our king, and open no path for us. Such a move changes the
 //! count only through its landing square, which may cut short our sliders, block our pawn, or offer
 //! a pawn a capture. That change is worked out for all 64 squares at once, so a whole set of calm
-//! moves is counted with a few bit counts.
+//! moves is counted with a few bit counts. Most of the other moves are *harmless*: they capture or
+//! open a path, but give no check, and leave the moves of our king and pinned pieces as they are.
 
 use super::boards::*;
+use super::danger::{Castling, Observer};
 use super::lanes::Lanes;
-use super::replies::{self, Castling, Observer, forward, rank};
-use crate::bitboard::Bitboard;
-use crate::piece::PieceKind;
+use super::replies;
+use crate::piece::{Color, PieceKind};
 
-/// What the moves from one board do to our replies, or from one board in each lane.
+/// What their moves do to our replies, for one board in each lane.
 #[derive(Clone, Copy)]
-pub struct Influence<T> {
+pub struct Influence<L> {
     /// Our replies to a pass.
-    replies: T,
-    /// By kind: such a piece is not calm if it leaves or lands on one of these squares.
-    critical: [T; 6],
+    replies: L,
+    /// Those of them that our king and our pinned pieces make.
+    pub fixed_replies: L,
+    /// By kind: such a piece is neither calm nor harmless if it leaves or lands on one of these.
+    pub critical: [L; 6],
     /// No piece is calm if it leaves one of these.
-    holding: T,
+    pub holding: L,
     /// No piece is calm if it lands on one of these.
-    awkward: T,
+    pub awkward: L,
+    /// No piece is harmless if it lands on one of these.
+    pub sore: L,
+    pub pinned: L,
     /// The binary digits of how many replies we lose when a piece lands on a square.
-    lost: [T; 3],
+    lost: [L; 3],
     /// Where we gain one.
-    gained: T,
+    gained: L,
 }
 
-impl<T: Copy> Influence<T> {
-    #[inline(always)]
-    pub const fn filled(with: T) -> Self {
-        Self {
-            replies: with,
-            critical: [with; 6],
-            holding: with,
-            awkward: with,
-            lost: [with; 3],
-            gained: with,
-        }
-    }
-}
-
-/// The influences of `N` boards, stored field by field.
-impl<const N: usize> Influence<[u64; N]> {
-    #[inline(always)]
-    pub fn set(&mut self, first: usize, lanes: Influence<impl Lanes>) {
-        lanes.replies.store(&mut self.replies[first..]);
-        lanes.holding.store(&mut self.holding[first..]);
-        lanes.awkward.store(&mut self.awkward[first..]);
-        lanes.gained.store(&mut self.gained[first..]);
-        for kind in 0..6 {
-            lanes.critical[kind].store(&mut self.critical[kind][first..]);
-        }
-        for digit in 0..3 {
-            lanes.lost[digit].store(&mut self.lost[digit][first..]);
-        }
-    }
-
-    /// The squares that a calm move of this kind may leave, and those that it may land on.
-    #[inline(always)]
-    pub fn calm_squares(&self, board: usize, kind: PieceKind) -> (Bitboard, Bitboard) {
-        let critical = self.critical[kind.index()][board];
-        (Bitboard(!(critical | self.holding[board])), Bitboard(!(critical | self.awkward[board])))
-    }
-
+impl<L: Lanes> Influence<L> {
     /// Our replies to calm moves, one to each of these squares.
     #[inline(always)]
-    pub fn replies_to(&self, board: usize, targets: Bitboard) -> u64 {
-        let among = |squares: &[u64; N]| u64::from((targets.0 & squares[board]).count_ones());
-        let [ones, twos, fours] = &self.lost;
-        targets.len() as u64 * self.replies[board] + among(&self.gained)
-            - (among(ones) + 2 * among(twos) + 4 * among(fours))
+    pub fn replies_to(&self, targets: L) -> L {
+        let [ones, twos, fours] = self.lost;
+        let lost = (targets & twos).tally().plus((targets & fours).tally().shift(1));
+        let lost = (targets & ones).tally().plus(lost.shift(1)).total();
+        let gained = (targets & self.gained).tally().total();
+        targets.tally().total().times(self.replies).plus(gained).minus(lost)
     }
+}
+
+/// With our pinned pieces turned into kings, which stand in the way but add nothing to mobility.
+#[inline(always)]
+pub fn frozen<L: Lanes>(packed: Packed<L>, pinned: L) -> Packed<L> {
+    packed.with_ours(PieceKind::King, pinned)
 }
 
 /// Counts our replies to a pass, and watches what the count depends on.
 #[inline(always)]
-pub fn survey<L: Lanes, const WHITE: bool>(
-    boards: &Boards<L>,
-    castlings: &[Castling; 2],
-) -> Influence<L> {
+pub fn survey<L: Lanes>(packed: Packed<L>, us: Color, castlings: &[Castling; 2]) -> Influence<L> {
+    let boards = &packed.unpack(us);
     let Boards { ours, castlers, empty, .. } = *boards;
     let (king, nothing) = (boards.kings & ours, ours.splat(0));
-    let mut watch = Watch::<L, WHITE> {
+    let mut watch = Watch {
         boards,
         zone: king_attacks(king) & !ours | king,
         lines: nothing,
-        influence: Influence::filled(nothing),
+        influence: Influence {
+            replies: nothing,
+            fixed_replies: nothing,
+            critical: [nothing; 6],
+            holding: nothing,
+            awkward: nothing,
+            sore: nothing,
+            pinned: nothing,
+            lost: [nothing; 3],
+            gained: nothing,
+        },
     };
-    if castlers.any() {
+    if (castlers & ours).any() {
         for castling in castlings {
             let (rook, room) = (ours.splat(castling.rook), ours.splat(castling.room));
             let possible = (rook & !castlers | room & ours).if_empty();
@@ -98,13 +83,17 @@ pub fn survey<L: Lanes, const WHITE: bool>(
             watch.lines = watch.lines | possible & room;
         }
     }
-    let replies = replies::count::<L, WHITE>(boards, castlings, &mut watch);
+    let replies = replies::count(boards, castlings, &mut watch);
 
-    let Watch { zone, lines, influence, .. } = watch;
+    let Watch { zone, lines, mut influence, .. } = watch;
+    if influence.pinned.any() {
+        let mobility = replies::mobility(&frozen(packed, influence.pinned).unpack(us));
+        influence.fixed_replies = replies.minus(mobility);
+    }
     let diagonal = influence.critical[PieceKind::Bishop.index()] | lines;
     let straight = influence.critical[PieceKind::Rook.index()] | lines;
     let critical = [
-        pawn_attacks(zone, forward::<WHITE>()) | lines,
+        pawn_attacks(zone, boards.forward()) | lines,
         knight_attacks(zone) | lines,
         diagonal,
         straight,
@@ -114,7 +103,7 @@ pub fn survey<L: Lanes, const WHITE: bool>(
     Influence { replies, critical, awkward: influence.awkward | !empty, ..influence }
 }
 
-struct Watch<'a, L, const WHITE: bool> {
+struct Watch<'a, L> {
     boards: &'a Boards<L>,
     /// The squares on which it matters to our king whether they are attacked.
     zone: L,
@@ -123,7 +112,7 @@ struct Watch<'a, L, const WHITE: bool> {
     influence: Influence<L>,
 }
 
-impl<L: Lanes, const WHITE: bool> Watch<'_, L, WHITE> {
+impl<L: Lanes> Watch<'_, L> {
     /// Adds to each square's loss. One that outgrows three digits is no longer calm.
     #[inline(always)]
     fn lose(&mut self, amount: [L; 3]) {
@@ -136,7 +125,7 @@ impl<L: Lanes, const WHITE: bool> Watch<'_, L, WHITE> {
     }
 }
 
-impl<L: Lanes, const WHITE: bool> Observer<L> for Watch<'_, L, WHITE> {
+impl<L: Lanes> Observer<L> for Watch<'_, L> {
     #[inline(always)]
     fn their_rays(&mut self, direction: Direction, attacks: L, king_sight: L) {
         let Boards { ours, kings, .. } = *self.boards;
@@ -156,6 +145,14 @@ impl<L: Lanes, const WHITE: bool> Observer<L> for Watch<'_, L, WHITE> {
     }
 
     #[inline(always)]
+    fn our_king(&mut self, moves: L, pinned: L) {
+        let Boards { ours, kings, castlers, .. } = *self.boards;
+        self.influence.fixed_replies = moves;
+        self.influence.sore = (king_attacks(kings & ours) | castlers | pinned) & ours;
+        self.influence.pinned = pinned;
+    }
+
+    #[inline(always)]
     fn our_slides(&mut self, direction: Direction, targets: L) {
         self.influence.holding = self.influence.holding | targets;
         // The targets with at least so many more behind them, which a piece landing there cuts off.
@@ -169,13 +166,13 @@ impl<L: Lanes, const WHITE: bool> Observer<L> for Watch<'_, L, WHITE> {
     }
 
     #[inline(always)]
-    fn our_pawns(&mut self, steps: L, double_steps: L, [west, east]: [L; 2]) {
+    fn our_pawns(&mut self, [steps, double_steps, west, east]: [L; 4]) {
         let touched = steps | double_steps | west | east;
-        let promoting = touched & touched.splat(rank::<WHITE>(7));
+        let promoting = touched & self.boards.rank(7);
         self.influence.holding = self.influence.holding | touched;
         self.influence.awkward = self.influence.awkward | promoting | west & east;
         self.influence.gained = west | east;
-        let on_the_way = (double_steps & self.boards.empty).shift(-forward::<WHITE>());
+        let on_the_way = (double_steps & self.boards.empty).shift(-self.boards.forward());
         self.lose([(steps | double_steps) ^ on_the_way, on_the_way, steps.splat(0)]);
     }
 }

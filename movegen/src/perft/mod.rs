@@ -8,14 +8,17 @@
 //! assert_eq!(perft::stats(&start, 4).checkmates, 8);
 //! ```
 
-// Bulk counting: nearly all the work is in the last two plies, and `count` makes no move there.
-// `replies` counts the last ply for a vector of boards at once. `influence` finds the moves of the
-// ply before whose effect on that count is known without a board. `walk` ties them together.
+// Bulk counting: nearly all the work is in the last two plies, which are counted for a vector of
+// boards at once. `replies` counts the last ply, given the `danger`. `influence` says which moves of
+// the ply before have a simple effect on that count, and `sorter` goes through those moves. `walk`
+// brings the boards.
 
 mod boards;
+mod danger;
 mod influence;
 mod lanes;
 mod replies;
+mod sorter;
 mod stats;
 mod walk;
 
@@ -38,11 +41,22 @@ impl InstructionSet {
         match depth {
             0 => 1,
             1 => position.count_legal_moves() as u128,
+            2 => self.perft_each(position, &[*position])[0].into(),
             _ if white_moves_last => {
                 dispatch!(self, |cpu| walk::count::<_, true>(cpu, position, depth))
             }
             _ => dispatch!(self, |cpu| walk::count::<_, false>(cpu, position, depth)),
         }
+    }
+
+    /// Each position's count at depth two, far faster than one by one. All must come from
+    /// `ancestor` by an even number of moves.
+    #[doc(hidden)]
+    pub fn perft_each(self, ancestor: &Position, positions: &[Position]) -> Vec<u64> {
+        dispatch!(self, |cpu| match ancestor.side_to_move() {
+            Color::White => walk::count_each::<_, false>(cpu, ancestor, positions),
+            Color::Black => walk::count_each::<_, true>(cpu, ancestor, positions),
+        })
     }
 }
 

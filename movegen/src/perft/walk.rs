@@ -1,9 +1,9 @@
 //! Walking the tree down to the last two plies, and feeding those to the vector code in batches.
 
 use super::boards::{Packed, Queue};
-use super::influence::{Influence, survey};
+use super::danger::Castling;
 use super::lanes::{Lanes, Vectors};
-use super::replies::{self, Castling};
+use super::sorter::{self, us};
 use crate::bitboard::Bitboard;
 use crate::moves::{MAX_MOVES, Move};
 use crate::piece::{Color, PieceKind};
@@ -11,205 +11,149 @@ use crate::position::{MoveSink, Position, Stage};
 use crate::square::Square;
 use crate::{attacks, enter};
 
-/// Positions two plies from the end that are surveyed together.
-const PARENTS: usize = 16;
-/// Positions one ply from the end are counted once there are this many.
-const LEAF_BATCH: usize = 128;
-const LEAVES: usize = (LEAF_BATCH + MAX_MOVES).next_multiple_of(8);
+/// Boards two plies from the end are counted once there are this many.
+const BATCH: usize = 128;
+const WIDEST: usize = 8;
+const CAPACITY: usize = (BATCH + MAX_MOVES + WIDEST).next_multiple_of(WIDEST);
 
-/// `depth` is at least two, and White moves last if `WHITE`.
+/// `depth` is at least three, and White moves last if `WHITE`.
 #[inline(always)]
 pub fn count<V: Vectors, const WHITE: bool>(cpu: V, position: &Position, depth: u32) -> u128 {
-    let mut walk = Walk::<V, WHITE> {
-        cpu,
-        castlings: Default::default(),
-        parents: [*position; PARENTS],
-        packed_parents: Queue::EMPTY,
-        influences: Influence::filled([0; PARENTS]),
-        parent_count: 0,
-        leaves: Queue::EMPTY,
-        leaf_count: 0,
-        total: 0,
-    };
-    for (castling, castle) in walk.castlings.iter_mut().zip(position.castles(us::<WHITE>())) {
-        *castling = Castling::new(castle);
-    }
-    if depth == 2 {
-        walk.keep_parent();
-    } else {
-        walk.descend(position, depth);
-    }
-    walk.expand_parents();
-    walk.count_leaves();
+    let mut walk = Walk::<V, WHITE>::new(cpu, position);
+    walk.descend(position, depth);
+    walk.count_parents();
     walk.total
 }
 
-const fn us<const WHITE: bool>() -> Color {
-    if WHITE { Color::White } else { Color::Black }
+/// Each parent's count at depth two. Black is to move in them if `WHITE`.
+#[inline(always)]
+pub fn count_each<V: Vectors, const WHITE: bool>(
+    cpu: V,
+    ancestor: &Position,
+    parents: &[Position],
+) -> Vec<u64> {
+    let mut walk = Walk::<V, WHITE>::new(cpu, ancestor);
+    let mut counts = Vec::with_capacity(parents.len());
+    for parents in parents.chunks(BATCH) {
+        for parent in parents {
+            walk.parents.push(Packed::new(parent, us::<WHITE>()));
+        }
+        for (parent, count) in parents.iter().zip(walk.count_parents()) {
+            counts.push(count + replies_to_en_passant(parent));
+        }
+    }
+    counts
 }
 
 struct Walk<V, const WHITE: bool> {
     cpu: V,
-    castlings: [Castling; 2],
-    parents: [Position; PARENTS],
-    packed_parents: Queue<PARENTS>,
-    influences: Influence<[u64; PARENTS]>,
-    parent_count: usize,
-    leaves: Queue<LEAVES>,
-    leaf_count: usize,
+    castlings: [[Castling; 2]; 2],
+    parents: Queue<CAPACITY>,
+    counts: [u64; CAPACITY],
     total: u128,
 }
 
 impl<V: Vectors, const WHITE: bool> Walk<V, WHITE> {
+    #[inline(always)]
+    fn new(cpu: V, root: &Position) -> Self {
+        let castlings = Color::ALL.map(|color| {
+            let mut castlings = root.castles(color).map(Castling::new);
+            [castlings.next(), castlings.next()].map(Option::unwrap_or_default)
+        });
+        Self { cpu, castlings, parents: Queue::EMPTY, counts: [0; _], total: 0 }
+    }
+
     fn descend(&mut self, position: &Position, depth: u32) {
         enter!(self.cpu, {
-            for &mv in &position.legal_moves() {
-                if depth == 3 {
-                    position.play_into(mv, &mut self.parents[self.parent_count]);
-                    self.keep_parent();
-                } else {
-                    self.descend(&position.play_unchecked(mv), depth - 1);
+            if depth > 3 {
+                let mut child = *position;
+                for &mv in &position.legal_moves() {
+                    position.play_into(mv, &mut child);
+                    self.descend(&child, depth - 1);
                 }
+                return;
+            }
+            let packed = Packed::new(position, us::<WHITE>());
+            let mut brood =
+                Brood::<WHITE> { position, packed, queue: &mut self.parents, replies: 0 };
+            position.generate(Stage::All, &mut brood);
+            self.total += u128::from(brood.replies);
+            if self.parents.length >= BATCH {
+                self.count_parents();
             }
         });
     }
 
-    /// Takes the position in the first free place into the batch.
-    #[inline(always)]
-    fn keep_parent(&mut self) {
-        let packed = Packed::new(&self.parents[self.parent_count], us::<WHITE>());
-        self.packed_parents.set(self.parent_count, packed);
-        self.parent_count += 1;
-        if self.parent_count == PARENTS {
-            self.expand_parents();
-        }
-    }
-
-    fn expand_parents(&mut self) {
+    /// Empties the queue into the total, and returns each board's count.
+    fn count_parents(&mut self) -> &[u64] {
+        let length = self.parents.length;
         enter!(self.cpu, {
-            let count = std::mem::take(&mut self.parent_count).min(PARENTS);
-            for first in (0..count).step_by(V::Lanes::WIDTH) {
-                let boards = self.packed_parents.load(self.cpu, first);
-                self.influences.set(first, survey::<_, WHITE>(&boards, &self.castlings));
+            // The last vector is filled up with boards that have no move.
+            (0..V::Lanes::WIDTH).for_each(|_| self.parents.push(Packed::EMPTY));
+            for first in (0..length).step_by(V::Lanes::WIDTH) {
+                let packed = self.parents.load(self.cpu, first);
+                let counts = sorter::count::<V, WHITE>(self.cpu, packed, &self.castlings);
+                counts.store(&mut self.counts[first..]);
             }
-            for index in 0..count {
-                self.expand(index);
-                if self.leaf_count >= LEAF_BATCH {
-                    self.count_leaves();
-                }
-            }
+            self.total += u128::from(self.counts[..length].iter().sum::<u64>());
         });
-    }
-
-    #[inline(always)]
-    fn expand(&mut self, index: usize) {
-        let parent = &self.parents[index];
-        let mut sorter = Sorter::<WHITE> {
-            parent,
-            packed: self.packed_parents.get(index),
-            influences: &self.influences,
-            index,
-            leaves: &mut self.leaves,
-            leaf_count: self.leaf_count,
-            replies: 0,
-        };
-        parent.generate(Stage::All, &mut sorter);
-        self.total += u128::from(sorter.replies);
-        self.leaf_count = sorter.leaf_count;
-    }
-
-    fn count_leaves(&mut self) {
-        enter!(self.cpu, {
-            let count = std::mem::take(&mut self.leaf_count);
-            let mut sum = 0;
-            for first in (0..count).step_by(V::Lanes::WIDTH) {
-                let boards = self.leaves.load(self.cpu, first);
-                let mut counts = [0; 8];
-                replies::count::<_, WHITE>(&boards, &self.castlings, &mut ()).store(&mut counts);
-                // Lanes past the end hold old boards.
-                for (lane, replies) in counts[..V::Lanes::WIDTH].iter().enumerate() {
-                    sum += if first + lane < count { *replies } else { 0 };
-                }
-            }
-            self.total += u128::from(sum);
-        });
+        self.parents.length = 0;
+        &self.counts[..length]
     }
 }
 
-/// Takes the moves of one parent. It counts the replies to the calm ones, and queues the others.
-struct Sorter<'a, const WHITE: bool> {
-    parent: &'a Position,
-    packed: Packed,
-    influences: &'a Influence<[u64; PARENTS]>,
-    index: usize,
-    leaves: &'a mut Queue<LEAVES>,
-    leaf_count: usize,
+/// Takes our moves three plies from the end, and queues the boards after them.
+struct Brood<'a, const WHITE: bool> {
+    position: &'a Position,
+    packed: Packed<u64>,
+    queue: &'a mut Queue<CAPACITY>,
+    /// What the queued boards cannot show.
     replies: u64,
 }
 
-impl<const WHITE: bool> Sorter<'_, WHITE> {
-    #[inline(always)]
-    fn queue(&mut self, board: Packed) {
-        self.leaves.set(self.leaf_count, board);
-        self.leaf_count += 1;
-    }
-
-    /// The vector code knows no en passant, so double steps that may allow it are counted here.
-    #[inline(always)]
-    fn count_en_passant(&mut self, double_steps: Bitboard, delta: i8) {
-        let our_pawns = self.parent.pieces(us::<WHITE>(), PieceKind::Pawn);
-        for to in double_steps & attacks::pawns(us::<WHITE>(), our_pawns).offset(delta / 2) {
-            self.replies += en_passant_replies(self.parent, Move::plain(to.offset(-delta), to));
-        }
-    }
-}
-
-#[inline(never)]
-fn en_passant_replies(parent: &Position, double_step: Move) -> u64 {
-    let child = parent.play_unchecked(double_step);
-    child.en_passant().map_or(0, |square| child.en_passant_capturers(square).len() as u64)
-}
-
-impl<const WHITE: bool> MoveSink for Sorter<'_, WHITE> {
+impl<const WHITE: bool> MoveSink for Brood<'_, WHITE> {
     #[inline(always)]
     fn push(&mut self, mv: Move) {
-        let change = self.parent.change(mv);
-        let emptied =
-            change.also_removed.map_or(Bitboard::EMPTY, |(_, square)| Bitboard::of(square));
-        let (piece, to) = change.added;
-        let mut board =
-            self.packed.after(Bitboard::of(mv.from()) | emptied, piece.kind(), Bitboard::of(to));
-        if let Some((rook, to)) = change.also_added {
-            board = board.after(Bitboard::EMPTY, rook.kind(), Bitboard::of(to));
-        }
-        self.queue(board);
+        self.queue.push(Packed::new(&self.position.play_unchecked(mv), us::<WHITE>()));
     }
 
     #[inline(always)]
     fn push_piece_moves(&mut self, from: Square, targets: Bitboard) {
-        let kind = self.parent.piece_at(from).map_or(PieceKind::King, |piece| piece.kind());
-        let (may_leave, may_land) = self.influences.calm_squares(self.index, kind);
-        let calm = if may_leave.contains(from) { targets & may_land } else { Bitboard::EMPTY };
-        self.replies += self.influences.replies_to(self.index, calm);
-        for to in targets ^ calm {
-            self.queue(self.packed.after(Bitboard::of(from), kind, Bitboard::of(to)));
+        let kind = self.position.piece_at(from).map_or(PieceKind::King, |piece| piece.kind());
+        let mut lifted = self.packed.without(Bitboard::of(from).0);
+        if kind == PieceKind::King {
+            let rooks = self.position.castling_rooks() & self.position.by_color(us::<WHITE>());
+            lifted = lifted.with_ours(PieceKind::Rook, rooks.0);
+        }
+        for to in targets {
+            self.queue.push(lifted.with_ours(kind, Bitboard::of(to).0));
         }
     }
 
     #[inline(always)]
     fn push_pawn_moves(&mut self, targets: Bitboard, delta: i8) {
-        let mut calm = Bitboard::EMPTY;
-        if delta % 8 == 0 {
-            let (may_leave, may_land) = self.influences.calm_squares(self.index, PieceKind::Pawn);
-            calm = targets & may_land & may_leave.offset(delta);
-            self.replies += self.influences.replies_to(self.index, calm);
+        for to in targets {
+            let (from, to) = (Bitboard::of(to).offset(-delta), Bitboard::of(to));
+            self.queue.push(self.packed.without(from.0).with_ours(PieceKind::Pawn, to.0));
         }
         if delta % 16 == 0 {
-            self.count_en_passant(targets, delta);
-        }
-        for to in targets ^ calm {
-            let to = Bitboard::of(to);
-            self.queue(self.packed.after(to.offset(-delta), PieceKind::Pawn, to));
+            let them = !us::<WHITE>();
+            let watched = attacks::pawns(them, self.position.pieces(them, PieceKind::Pawn));
+            for to in targets & watched.offset(delta / 2) {
+                let child = self.position.play_unchecked(Move::plain(to.offset(-delta), to));
+                self.replies += replies_to_en_passant(&child);
+            }
         }
     }
+}
+
+/// The part of the count at depth two that a packed board knows nothing of.
+#[inline(always)]
+fn replies_to_en_passant(parent: &Position) -> u64 {
+    let Some(square) = parent.en_passant() else { return 0 };
+    let mut replies = 0;
+    for from in parent.en_passant_capturers(square) {
+        replies += parent.play_unchecked(Move::en_passant(from, square)).count_legal_moves() as u64;
+    }
+    replies
 }

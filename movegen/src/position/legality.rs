@@ -128,7 +128,9 @@ impl Position {
     /// Whether the side to move can use this right now, given that it is not in check.
     #[inline(always)]
     pub(super) fn can_castle(&self, castle: Castle) -> bool {
-        if (castle.room() & self.occupied()).any() {
+        // The first test is the cheaper, and mostly enough.
+        let is_blocked = |squares: Bitboard| (squares & self.occupied()).any();
+        if is_blocked(attacks::between(castle.king, castle.rook)) || is_blocked(castle.room()) {
             return false;
         }
         // In Chess960 the rook may be all that shields the king's last square, so lift it too.

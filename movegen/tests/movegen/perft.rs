@@ -1,7 +1,7 @@
 //! Perft, against published counts and against itself.
 
 use cinto_movegen::cpu::InstructionSet;
-use cinto_movegen::perft;
+use cinto_movegen::{Position, perft};
 use proptest::prelude::*;
 
 use crate::position;
@@ -57,6 +57,20 @@ proptest! {
             for set in InstructionSet::available() {
                 prop_assert_eq!(set.perft(&position, depth), expected, "{:?}", set);
             }
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(config(300))]
+
+    #[test]
+    fn positions_counted_together_each_get_their_own_count(ancestor in positions()) {
+        let children = |parent: Position| parent.legal_moves().into_iter().map(move |mv| parent.play_unchecked(mv));
+        let positions: Vec<_> = children(ancestor).flat_map(children).take(300).collect();
+        let expected: Vec<_> = positions.iter().map(|position| perft::count_plain(position, 2) as u64).collect();
+        for set in InstructionSet::available() {
+            prop_assert_eq!(&set.perft_each(&ancestor, &positions), &expected, "{:?}", set);
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Sharing a count among threads, and stopping it.
 
+mod hashed;
 mod table;
 
 use std::num::NonZeroUsize;
@@ -22,7 +23,7 @@ pub const MAX_DEPTH: u32 = 64;
 /// Subtrees this deep are counted in one go: small enough to balance threads and to stop promptly,
 /// and large enough that handing them out costs nothing.
 const PIECE_DEPTH: u32 = 4;
-/// The smallest subtrees that take longer to count than to look up.
+/// The smallest subtrees that take longer to count than to look up alone.
 const TABLE_DEPTH: u32 = 3;
 /// Enough for the deepest count, even in a build without optimisation.
 const STACK_BYTES: usize = 64 << 20;
@@ -96,6 +97,9 @@ impl Counter {
     }
 
     fn count_afresh(&self, position: &Position, depth: u32) -> Option<u128> {
+        if let Some(table) = self.table.as_ref().filter(|_| depth == hashed::DEPTH && !self.plain) {
+            return Some(hashed::count(table, position));
+        }
         if depth <= if self.table.is_some() { TABLE_DEPTH } else { PIECE_DEPTH } {
             let count = if self.plain { perft::count_plain } else { perft::count };
             return Some(count(position, depth));

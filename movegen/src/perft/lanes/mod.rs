@@ -68,6 +68,9 @@ pub trait Lanes:
     /// Towards higher squares, or lower ones if negative.
     fn shift(self, bits: i32) -> Self;
     fn plus(self, other: Self) -> Self;
+    fn minus(self, other: Self) -> Self;
+    /// Both must be below 2³².
+    fn times(self, other: Self) -> Self;
     /// All ones where a lane is zero, and zero elsewhere.
     fn if_empty(self) -> Self;
     /// Whether any lane has a bit.
@@ -78,6 +81,13 @@ pub trait Lanes:
     #[inline(always)]
     fn total(self) -> Self {
         self
+    }
+    /// Takes the lowest bit out of each lane, and returns those.
+    #[inline(always)]
+    fn pop(&mut self) -> Self {
+        let all = *self;
+        *self = all & all.plus(all.splat(!0));
+        all ^ *self
     }
 }
 
@@ -111,6 +121,16 @@ impl Lanes for u64 {
     #[inline(always)]
     fn plus(self, other: Self) -> Self {
         self.wrapping_add(other)
+    }
+
+    #[inline(always)]
+    fn minus(self, other: Self) -> Self {
+        self.wrapping_sub(other)
+    }
+
+    #[inline(always)]
+    fn times(self, other: Self) -> Self {
+        self * other
     }
 
     #[inline(always)]

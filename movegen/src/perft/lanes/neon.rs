@@ -26,6 +26,8 @@ impl Lanes for Two {
         fn store(self, target: &mut [u64]) { vst1q_u64(target[..2].as_mut_ptr(), self.0) }
         fn shift(self, bits: i32) -> Self { Self(vshlq_u64(self.0, vdupq_n_s64(bits.into()))) }
         fn plus(self, other: Self) -> Self { Self(vaddq_u64(self.0, other.0)) }
+        fn minus(self, other: Self) -> Self { Self(vsubq_u64(self.0, other.0)) }
+        fn times(self, other: Self) -> Self { Self(vmull_u32(vmovn_u64(self.0), vmovn_u64(other.0))) }
         fn if_empty(self) -> Self { Self(vceqzq_u64(self.0)) }
         fn any(self) -> bool { vmaxvq_u32(vreinterpretq_u32_u64(self.0)) != 0 }
         // NEON counts the bits of each byte, and the bytes are summed last.

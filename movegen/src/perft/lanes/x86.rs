@@ -29,6 +29,8 @@ impl Lanes for Four {
             Self(if bits >= 0 { _mm256_sll_epi64(self.0, count) } else { _mm256_srl_epi64(self.0, count) })
         }
         fn plus(self, other: Self) -> Self { Self(_mm256_add_epi64(self.0, other.0)) }
+        fn minus(self, other: Self) -> Self { Self(_mm256_sub_epi64(self.0, other.0)) }
+        fn times(self, other: Self) -> Self { Self(_mm256_mul_epu32(self.0, other.0)) }
         fn if_empty(self) -> Self { Self(_mm256_cmpeq_epi64(self.0, _mm256_setzero_si256())) }
         fn any(self) -> bool { _mm256_testz_si256(self.0, self.0) == 0 }
         // AVX2 cannot count bits, so each half of each byte is looked up, and bytes summed last.
@@ -67,6 +69,8 @@ impl Lanes for Eight {
             Self(if bits >= 0 { _mm512_sll_epi64(self.0, count) } else { _mm512_srl_epi64(self.0, count) })
         }
         fn plus(self, other: Self) -> Self { Self(_mm512_add_epi64(self.0, other.0)) }
+        fn minus(self, other: Self) -> Self { Self(_mm512_sub_epi64(self.0, other.0)) }
+        fn times(self, other: Self) -> Self { Self(_mm512_mul_epu32(self.0, other.0)) }
         fn if_empty(self) -> Self { Self(_mm512_maskz_set1_epi64(_mm512_testn_epi64_mask(self.0, self.0), -1)) }
         fn any(self) -> bool { _mm512_test_epi64_mask(self.0, self.0) != 0 }
         fn tally(self) -> Self { Self(_mm512_popcnt_epi64(self.0)) }
