@@ -151,6 +151,20 @@ impl Position {
         change
     }
 
+    /// The key after a legal move, unless that is special or changes any right. It is for prefetching.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn likely_key_after(&self, mv: Move) -> u64 {
+        let on =
+            |piece: Option<Piece>, square| piece.map_or(0, |piece| zobrist::piece(piece, square));
+        let (piece, to) = (self.piece_at(mv.from()), mv.to());
+        self.key
+            ^ zobrist::BLACK_TO_MOVE
+            ^ on(piece, mv.from())
+            ^ on(piece, to)
+            ^ on(self.piece_at(to), to)
+    }
+
     /// The piece that makes a legal move.
     ///
     /// # Panics

@@ -3,10 +3,11 @@
 //! There is no killer move or countermove table, as continuation history does their work.
 
 use bytemuck::Zeroable;
-use cinto_movegen::{Move, PieceKind, Position};
+use cinto_movegen::{Move, Piece, PieceKind, Position};
 
 use super::threats::Threats;
 use crate::base::{Arrival, Counter};
+use crate::system::prefetch;
 
 /// How many plies back the moves are that continuation history looks at.
 pub const CONTINUATION_PLIES: [usize; 3] = [1, 2, 4];
@@ -59,6 +60,7 @@ const PAWN_SLOTS: usize = 512;
 type MoveCounter = Counter<16_384>;
 
 #[derive(Zeroable)]
+#[repr(C, align(64))]
 pub struct Histories {
     /// Butterfly history.
     quiet: [MoveCounter; OWN_KEYS],
@@ -71,6 +73,22 @@ pub struct Histories {
 }
 
 impl Histories {
+    /// Starts to fetch the rows that [`quiet`](Self::quiet) is least likely to find in the cache.
+    #[inline(always)]
+    pub fn prefetch(&self, position: &Position, context: &Context) {
+        let fetch = |row: &[MoveCounter; Arrival::COUNT]| {
+            for kind in PieceKind::ALL {
+                let first = Piece::new(position.side_to_move(), kind).index() * 64;
+                prefetch(&row[first]);
+                prefetch(&row[first + 32]);
+            }
+        };
+        fetch(&self.by_pawns[usize::from(context.pawns) % PAWN_SLOTS]);
+        if let Some(last) = context.earlier[0] {
+            fetch(&self.continuation[last.index()]);
+        }
+    }
+
     #[inline(always)]
     pub fn quiet(&self, key: QuietKey) -> i32 {
         let mut sum = self.quiet[usize::from(key.own) % OWN_KEYS].get();

@@ -135,6 +135,7 @@ impl Picker {
 
     #[inline(always)]
     fn rank_quiet(&mut self, position: &Position, histories: &Histories, context: &Context) {
+        histories.prefetch(position, context);
         self.moves.clear();
         position.generate(Generated::Quiet, &mut self.moves);
         for (index, &mv) in self.moves.iter().enumerate() {

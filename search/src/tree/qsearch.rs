@@ -71,6 +71,7 @@ impl<C: Kernels> Searcher<'_, C> {
         loop {
             let quiets = evasions.as_ref().filter(|_| best.value.is_loss());
             let Some(mv) = picker.next(position, self.histories, quiets) else { break };
+            self.tt.prefetch(position.likely_key_after(mv));
             if !best.value.is_loss() {
                 if picker.is_at_losing_moves() {
                     break;

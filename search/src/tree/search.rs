@@ -118,6 +118,8 @@ impl<C: Kernels> Searcher<'_, C> {
                 continue;
             }
             number += 1;
+            // Before the move is even judged, so that the entry has time to arrive.
+            self.tt.prefetch(position.likely_key_after(mv));
             let candidate = Candidate::new(position, self.histories, &context, mv, number);
             if let Some(skip) = self.prune_move(node, &context, candidate, window.alpha, best.value)
             {
