@@ -3,9 +3,9 @@
 //! An entry's key and data are separate atomics, and keys are only 16 bits. So an entry may belong
 //! to another position, and its move must be checked before it is played.
 
-use std::sync::atomic::Ordering::Relaxed;
 mod file;
 
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU16, AtomicU64};
 
 use bytemuck::{Pod, Zeroable};

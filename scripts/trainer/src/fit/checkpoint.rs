@@ -7,11 +7,11 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use bytemuck::{bytes_of, bytes_of_mut, cast_slice, cast_slice_mut};
+use cinto::common::write_whole;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::model::Model;
-use cinto::common::write_whole;
 
 const FORMAT_VERSION: u32 = 2;
 

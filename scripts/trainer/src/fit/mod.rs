@@ -14,6 +14,7 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use anyhow::{Context, Result};
+use cinto::common::{read_up_to, write_whole};
 use cinto_search::nnue::Parts;
 use serde_json::{Value, json};
 
@@ -21,7 +22,6 @@ use crate::optimiser::Schedule;
 use crate::progress::Progress;
 pub use batch::Batch;
 use checkpoint::Header;
-use cinto::common::{read_up_to, write_whole};
 use model::Model;
 pub use settings::Settings;
 
