@@ -14,7 +14,6 @@ from pathlib import Path
 from statistics import geometric_mean
 
 ROOT = Path(__file__).parents[1]
-CINTO = str(ROOT / "target/release/cinto")
 POSITIONS = {
     "start": ("rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1", 7),
     "Kiwipete": ("r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1", 6),
@@ -56,16 +55,19 @@ def run(arguments: list[str], text: str = "") -> tuple[float, str]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rounds", type=int, default=3, help="the best of this many counts")
-    rounds = parser.parse_args().rounds
-    subprocess.run(["cargo", "build", "--release"], cwd=ROOT, check=True)
+    parser.add_argument("--engine", help="time this build instead of a plain release build")
+    arguments = parser.parse_args()
+    if not arguments.engine:
+        subprocess.run(["cargo", "build", "--release"], cwd=ROOT, check=True)
+    cinto = arguments.engine or str(ROOT / "target/release/cinto")
 
     for peer, invoke in peers().items():
         print(f"{'million nodes a second':24}{'Cinto':>8}{peer:>12}{'ratio':>8}")
         ratios = []
         for name, (fen, depth) in POSITIONS.items():
             turns = [
-                (run([CINTO, "perft", str(depth), fen]), run(*invoke(fen, depth)))
-                for _ in range(rounds)
+                (run([cinto, "perft", str(depth), fen]), run(*invoke(fen, depth)))
+                for _ in range(arguments.rounds)
             ]
             (ours, output), (theirs, their_output) = map(min, zip(*turns, strict=True))
             nodes = int(output.split()[-1])
