@@ -22,6 +22,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 LOG_VERSION = 1
+FIELDS = ("name", "type", "start", "least", "most", "step", "rate")
 # A few thousand games can only tell settings apart that are several steps apart.
 REACH = 3
 FIRST_RATE = 0.012
@@ -80,13 +81,18 @@ class Tuner:
 
 
 def read_lines(path: Path) -> list[str]:
-    return [line for line in path.read_text(encoding="utf-8-sig").splitlines() if line.strip()]
+    lines = [line for line in path.read_text(encoding="utf-8-sig").splitlines() if line.strip()]
+    if not lines:
+        raise ValueError(f"{path} is empty")
+    return lines
 
 
 def read_parameters(path: Path) -> list[Parameter]:
     parameters = []
     for row in csv.reader(read_lines(path)):
         try:
+            if len(row) != len(FIELDS):
+                raise ValueError(f"expected {', '.join(FIELDS)}")
             name, _, start, least, most, step, _ = (field.strip() for field in row)
             parameters.append(
                 Parameter(name.lower(), float(start), int(least), int(most), float(step))
@@ -152,7 +158,8 @@ def main() -> None:
     parser.add_argument("--log", type=Path, required=True, help="where the results are kept")
     parser.add_argument("--games", type=int, default=20_000, help="in all, with those of the log")
     parser.add_argument("--nodes", type=int, default=8000, help="for each move")
-    parser.add_argument("--concurrency", type=int, default=os.cpu_count())
+    # fastchess idles for a third of the time, and at fixed nodes sharing a core changes no game.
+    parser.add_argument("--concurrency", type=int, default=2 * (os.cpu_count() or 1))
     arguments = parser.parse_args()
     if arguments.games < 4:
         parser.error("a margin needs four games or more")
