@@ -18,6 +18,10 @@ impl<const LIMIT: i32> Counter<LIMIT> {
         let bonus = bonus.clamp(-LIMIT, LIMIT);
         self.0 = (self.get() + bonus - self.get() * bonus.abs() / LIMIT) as i16;
     }
+
+    pub fn age(&mut self) {
+        self.0 -= self.0 / 4;
+    }
 }
 
 /// A piece and the square that it moves to.

@@ -1,7 +1,7 @@
 //! Correction history: what a thread has learnt about the network's mistakes.
 //!
 //! Where searches keep disagreeing with the evaluation in positions that share their pawns, their
-//! pieces or their last two moves, the evaluation of such positions is moved towards the searches.
+//! pieces or two of their last moves, the evaluation of such positions is moved towards the searches.
 
 use bytemuck::Zeroable;
 use cinto_movegen::{Color, PieceKind, Position};
@@ -20,12 +20,14 @@ pub struct Likeness {
     side: usize,
     /// Hashes of the pawns, of White's pieces, of Black's, and of the kings and minor pieces.
     slots: [usize; PLACEMENTS],
-    last_moves: Option<[Arrival; 2]>,
+    /// The last move, with each of the two before it.
+    move_pairs: [Option<(Arrival, Arrival)>; 2],
 }
 
 impl Likeness {
+    /// `last_moves` has the latest first.
     #[inline(always)]
-    pub fn new(position: &Position, last_moves: Option<[Arrival; 2]>) -> Self {
+    pub fn new(position: &Position, last_moves: [Option<Arrival>; 3]) -> Self {
         let [white, black] = Color::ALL.map(|color| position.pieces(color, PieceKind::Pawn).0);
         let pawns = white ^ black.rotate_left(29);
         let mix = |mixed: u64, board: u64| mixed.rotate_left(13) ^ board;
@@ -37,7 +39,9 @@ impl Likeness {
         let whites = (kings | knights | bishops) & position.by_color(Color::White).0;
         let minors = [kings, knights, bishops, whites].into_iter().fold(0, mix);
         let slots = [slot(pawns), slot(army(Color::White)), slot(army(Color::Black)), slot(minors)];
-        Self { side: position.side_to_move().index(), slots, last_moves }
+        let [last, second, third] = last_moves;
+        let move_pairs = [second.zip(last), third.zip(last)];
+        Self { side: position.side_to_move().index(), slots, move_pairs }
     }
 }
 
@@ -61,7 +65,7 @@ impl Corrections {
         for (table, slot) in self.by_placement.iter().zip(likeness.slots) {
             prefetch(&table[slot]);
         }
-        if let Some([a, b]) = likeness.last_moves {
+        for (a, b) in likeness.move_pairs.into_iter().flatten() {
             prefetch(&self.by_last_moves[a.index()][b.index()]);
         }
     }
@@ -71,12 +75,13 @@ impl Corrections {
     pub fn get(&self, likeness: &Likeness) -> i32 {
         let [pawns, white, black, minors] = [0, 1, 2, 3]
             .map(|table| self.by_placement[table][likeness.slots[table]][likeness.side].get());
-        let moves =
-            likeness.last_moves.map_or(0, |[a, b]| self.by_last_moves[a.index()][b.index()].get());
+        let [second, third] = likeness
+            .move_pairs
+            .map(|pair| pair.map_or(0, |(a, b)| self.by_last_moves[a.index()][b.index()].get()));
         (correction_pawns() * pawns
             + correction_pieces() * (white + black)
             + correction_minors() * minors
-            + correction_moves() * moves)
+            + correction_moves() * (second + third))
             / LIMIT
     }
 
@@ -88,7 +93,7 @@ impl Corrections {
         for (table, slot) in self.by_placement.iter_mut().zip(likeness.slots) {
             table[slot][likeness.side].reward(bonus);
         }
-        if let Some([a, b]) = likeness.last_moves {
+        for (a, b) in likeness.move_pairs.into_iter().flatten() {
             self.by_last_moves[a.index()][b.index()].reward(bonus);
         }
     }

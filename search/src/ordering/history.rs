@@ -1,6 +1,6 @@
 //! The history heuristic: what a thread has learnt about which moves tend to be good.
 //!
-//! There is no killer move or countermove table, as continuation history does their work.
+//! There is no countermove table, as continuation history does its work.
 
 use bytemuck::Zeroable;
 use cinto_movegen::{Move, Piece, PieceKind, Position};
@@ -12,12 +12,13 @@ use crate::system::prefetch;
 /// How many plies back the moves are that continuation history looks at.
 pub const CONTINUATION_PLIES: [usize; 3] = [1, 2, 4];
 
-/// What a quiet move's history depends on, beside the move.
+/// What a quiet move's history and rank depend on, beside the move.
 #[derive(Clone, Copy)]
 pub struct Context {
     pub threats: Threats,
     /// A hash of the pawns, below [`PAWN_SLOTS`].
     pub pawns: u16,
+    pub killer: Option<Move>,
     /// The moves at [`CONTINUATION_PLIES`].
     pub earlier: [Option<Arrival>; CONTINUATION_PLIES.len()],
 }
@@ -27,7 +28,7 @@ impl Context {
     pub fn new(position: &Position, earlier: [Option<Arrival>; CONTINUATION_PLIES.len()]) -> Self {
         let mixed = position.by_kind(PieceKind::Pawn).0.wrapping_mul(0x9e37_79b9_7f4a_7c15);
         let pawns = (mixed >> (u64::BITS - PAWN_SLOTS.ilog2())) as u16;
-        Self { threats: Threats::new(position), pawns, earlier }
+        Self { threats: Threats::new(position), pawns, killer: None, earlier }
     }
 
     #[inline(always)]
@@ -73,6 +74,11 @@ pub struct Histories {
 }
 
 impl Histories {
+    /// Butterfly history knows least about the position, so it dates fastest as the game moves on.
+    pub fn age(&mut self) {
+        self.quiet.iter_mut().for_each(Counter::age);
+    }
+
     /// Starts to fetch the rows that [`quiet`](Self::quiet) is least likely to find in the cache.
     #[inline(always)]
     pub fn prefetch(&self, position: &Position, context: &Context) {
@@ -92,7 +98,7 @@ impl Histories {
     #[inline(always)]
     pub fn quiet(&self, key: QuietKey) -> i32 {
         let mut sum = self.quiet[usize::from(key.own) % OWN_KEYS].get();
-        sum += self.by_pawns[usize::from(key.pawns) % PAWN_SLOTS][key.arrival.index()].get() / 2;
+        sum += self.by_pawns[usize::from(key.pawns) % PAWN_SLOTS][key.arrival.index()].get();
         for earlier in key.earlier.into_iter().flatten() {
             sum += self.continuation[earlier.index()][key.arrival.index()].get();
         }

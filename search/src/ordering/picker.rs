@@ -144,7 +144,8 @@ impl Picker {
                 && context.threats.situation(mv).is_multiple_of(2);
             let score = histories.quiet(context.key(position, mv))
                 + order_threat_weight() * value(kind) * context.threats.relief(kind, mv)
-                + order_check_bonus() * i32::from(is_safe_check);
+                + order_check_bonus() * i32::from(is_safe_check)
+                + order_killer_bonus() * i32::from(context.killer == Some(mv));
             self.ranks.push(score << INDEX_BITS | index as i32);
         }
     }

@@ -54,7 +54,7 @@ impl<C: Kernels> Searcher<'_, C> {
     #[inline(always)]
     pub(super) fn likeness(&self, position: &Position, ply: Ply) -> Likeness {
         let played = |distance| self.frames[ply.checked_sub(distance)?].played;
-        Likeness::new(position, played(2).zip(played(1)).map(<[_; 2]>::from))
+        Likeness::new(position, [played(1), played(2), played(3)])
     }
 
     pub(super) fn run_network(&mut self, position: &Position) -> Value {

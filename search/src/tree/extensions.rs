@@ -55,9 +55,8 @@ impl<C: Kernels> Searcher<'_, C> {
 
         Ok(if rival < bar {
             let lead = bar - rival - i32::from(PV) * singular_pv_margin();
-            let is_quiet = !node.position.is_noisy(mv);
             let double = lead > singular_double_margin();
-            let triple = lead > singular_triple_margin() && is_quiet && !PV;
+            let triple = lead > singular_triple_margin() && !PV;
             Singularity::Extend(1 + Depth::from(double) + Depth::from(triple))
         } else if rival >= node.window.beta && !rival.is_decisive() && !PV {
             Singularity::Cutoff(rival)

@@ -5,12 +5,12 @@ use cinto_movegen::{Move, Position};
 
 use super::{Assessment, Best, Candidate, Expect, Node, Searcher};
 use crate::base::params::*;
-use crate::base::{Bound, Depth, Ply};
+use crate::base::{Bound, Depth, Ply, Value};
 use crate::eval::Kernels;
 use crate::ordering::Context;
 use crate::tt::Entry;
 
-/// The first moves of a node that were searched and did not cut off.
+/// The first moves of a node that were searched and were not the best.
 #[derive(Default)]
 pub struct Tried {
     quiet: ArrayVec<Move, 32>,
@@ -32,6 +32,7 @@ impl<C: Kernels> Searcher<'_, C> {
     #[inline(always)]
     pub(super) fn begin_learning(&mut self, node: &Node) {
         self.frames[node.ply + 2].cutoffs = 0;
+        self.frames[node.ply + 1].killer = None;
         let parent = &self.frames[node.ply - 1];
         if let (Some(key), Some(before), Some(now)) =
             (parent.played_quiet, parent.evaluation, node.assessment)
@@ -43,18 +44,24 @@ impl<C: Kernels> Searcher<'_, C> {
         }
     }
 
-    /// Moves the winner up in the order, and those that were tried before it down.
+    /// Moves the winner up in the order, and the others that were tried down.
     #[inline(always)]
-    pub(super) fn learn_from_cutoff(
+    pub(super) fn learn_from_winner(
         &mut self,
         node: &Node,
         context: &Context,
         winner: Candidate,
+        value: Value,
         tried: &Tried,
     ) {
-        let Node { position, depth, .. } = *node;
-        self.frames[node.ply].cutoffs += 1;
+        let Node { position, window, .. } = *node;
+        // A move that wins by far, or from behind, teaches as much as one of a deeper search.
+        let was_behind = node.assessment.is_some_and(|seen| seen.evaluation <= window.alpha);
+        let depth = node.depth
+            + Depth::from(value > window.beta + bonus_margin())
+            + Depth::from(was_behind);
         if let Some(key) = winner.quiet {
+            self.frames[node.ply].killer = Some(winner.mv);
             self.histories.reward_quiet(key, bonus(depth));
             for &mv in &tried.quiet {
                 self.histories.reward_quiet(context.key(position, mv), -malus(depth));

@@ -131,6 +131,8 @@ pub struct Frame {
     pub played_quiet: Option<QuietKey>,
     /// The plies by which its search is reduced.
     pub reduction: Depth,
+    /// Killer move: the quiet move that was last the best at this ply, since the parent began.
+    pub killer: Option<Move>,
     /// The cutoffs at this ply since the grandparent began.
     pub cutoffs: i32,
     /// How many earlier positions could be the same as this one.

@@ -5,7 +5,7 @@ use cinto_movegen::{Move, PieceKind, Position};
 use super::reductions::{PLY, base_lmr};
 use super::{Aborted, Assessment, Best, Candidate, Expect, Node, Searcher};
 use crate::base::params::*;
-use crate::base::{Value, Window};
+use crate::base::{Bound, Value, Window};
 use crate::eval::Kernels;
 use crate::ordering::see::{immediate_gain, wins_at_least};
 use crate::ordering::{Context, Picker, Threshold};
@@ -27,9 +27,6 @@ impl<C: Kernels> Searcher<'_, C> {
         let Some(assessment) = node.assessment.filter(|_| !is_known_win(node.window.beta)) else {
             return Ok(None);
         };
-        if node.ply < self.unpruned_plies {
-            return self.probcut(node, assessment);
-        }
         if let Some(value) = reverse_futility(node, assessment) {
             return Ok(Some(value));
         }
@@ -39,7 +36,7 @@ impl<C: Kernels> Searcher<'_, C> {
         if let Some(value) = self.null_move(node, assessment)? {
             return Ok(Some(value));
         }
-        self.probcut(node, assessment)
+        Ok(self.probcut(node, assessment)?.or_else(|| tt_probcut(node)))
     }
 
     /// ProbCut: a capture that is far above beta in a shallow search will reach it in a deep one.
@@ -86,9 +83,10 @@ impl<C: Kernels> Searcher<'_, C> {
     fn null_move(&mut self, node: &Node, assessment: Assessment) -> Result<Option<Value>, Aborted> {
         let Node { position, window, depth, ply, .. } = *node;
         let surplus = assessment.estimate - window.beta;
-        let margin = null_move_margin() - null_move_margin_per_ply() * depth;
-        let promising = node.expect == Expect::Cut
-            && depth >= null_move_depth()
+        let margin = null_move_margin()
+            - null_move_margin_per_ply() * depth
+            - null_move_improving() * i32::from(node.improving);
+        let promising = depth >= null_move_depth()
             && surplus >= 0
             && assessment.evaluation >= window.beta + margin
             && ply >= self.null_move_from
@@ -155,7 +153,7 @@ impl<C: Kernels> Searcher<'_, C> {
         }
 
         // Late move pruning (LMP): with good ordering, a quiet move this late is hardly ever best.
-        if number > (lmp_base() + node.depth * node.depth) >> u8::from(!node.improving) {
+        if number > late_move_limit(node, history) {
             return Some(Skip::QuietMoves);
         }
         // History pruning: nor is one that has nearly always failed.
@@ -169,6 +167,14 @@ impl<C: Kernels> Searcher<'_, C> {
         }
         unless_affordable(node.position, mv, quiet_see_margin() * depth * depth)
     }
+}
+
+/// How many moves a node tries before it gives up on a quiet one with this history.
+#[inline(always)]
+fn late_move_limit(node: &Node, history: i32) -> i32 {
+    let percent = lmp_base_percent() + lmp_scale_percent() * node.depth * node.depth;
+    let percent = if node.improving { percent } else { percent * lmp_worsening_percent() / 100 };
+    (percent + history / lmp_history_divisor()) / 100
 }
 
 /// SEE pruning: there is not the depth to show that giving up more material than `stake` pays.
@@ -185,8 +191,21 @@ fn reverse_futility(node: &Node, assessment: Assessment) -> Option<Value> {
         - reverse_futility_improving() * i32::from(node.improving);
     let is_safe = !node.was_pv
         && node.depth <= reverse_futility_depth()
-        && assessment.estimate - margin.max(0) >= node.window.beta;
+        && assessment.estimate - margin.max(0) >= node.window.beta
+        // A quiet move that is known to be good is cheap to confirm, and teaches the histories.
+        && node.tt_move().is_none_or(|mv| node.position.is_noisy(mv));
     is_safe.then(|| assessment.estimate.towards(node.window.beta))
+}
+
+/// ProbCut from the table: a search that was not much shallower came out far above beta.
+#[inline(always)]
+fn tt_probcut(node: &Node) -> Option<Value> {
+    let (entry, bar) = (node.entry?, node.window.beta + tt_probcut_margin());
+    let is_safe = entry.bound != Bound::Upper
+        && entry.depth >= (node.depth - tt_probcut_slack()).max(1)
+        && entry.value >= bar
+        && !entry.value.is_decisive();
+    is_safe.then_some(bar)
 }
 
 /// Razoring: so far below alpha, only a capture could help.

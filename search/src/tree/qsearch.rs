@@ -43,10 +43,11 @@ impl<C: Kernels> Searcher<'_, C> {
 
         // Out of check, nobody has to capture: the estimate can be had by standing pat.
         let standing = assessment.map_or(-Value::mate_at(ply), |assessment| assessment.estimate);
-        let mut best = Best { value: standing, mv: None };
-        if assessment.is_none() || standing < window.beta {
-            best = self.search_captures::<PV>(&node, best)?;
+        if assessment.is_some() && standing >= window.beta {
+            self.remember_evaluation(&node);
+            return Ok(standing.towards(window.beta));
         }
+        let mut best = self.search_captures::<PV>(&node, Best { value: standing, mv: None })?;
         if best.value >= window.beta {
             // Without a full search, a margin over beta is partly luck.
             best.value = best.value.towards(window.beta);

@@ -59,7 +59,7 @@ impl<C: Kernels> Searcher<'_, C> {
         Depth::from(was_good) - Depth::from(was_bad)
     }
 
-    /// LMR: the depth at which to try a move first, instead of `depth`.
+    /// LMR: the depth at which to try a move first, instead of `depth`. It may be a ply more.
     #[inline(always)]
     pub(super) fn reduced_depth<const PV: bool>(
         &self,
@@ -73,8 +73,9 @@ impl<C: Kernels> Searcher<'_, C> {
         }
         let reduction = base_lmr(node.depth, candidate.number)
             + self.node_reduction::<PV>(node)
-            + move_reduction(node, candidate, child);
-        (depth - reduction / PLY).clamp(1, depth)
+            + move_reduction(node, candidate, child)
+            - when(self.frames[node.ply].killer == Some(candidate.mv), lmr_killer());
+        (depth - reduction / PLY).clamp(1, depth + 1)
     }
 
     /// What all of a node's late moves are reduced by.

@@ -77,6 +77,8 @@ impl<C: Kernels> Searcher<'_, C> {
         if !PV && let Some(value) = self.prune_node(&node)? {
             return Ok(value);
         }
+        // For the moves' sake, standing at beta is as good as having risen.
+        node.improving |= node.assessment.is_some_and(|seen| seen.evaluation >= window.beta);
         let extension = match self.singular_search::<PV>(&node)? {
             Singularity::Extend(plies) => plies.min(self.room_to_extend(&node)),
             Singularity::Cutoff(value) => return Ok(value),
@@ -110,7 +112,7 @@ impl<C: Kernels> Searcher<'_, C> {
         let mut picker = Picker::new(node.tt_move(), Threshold::ByHistory);
         let mut quiets = Some(&context);
         let mut best = Best { value: -Value::INFINITE, mv: None };
-        let mut tried = Tried::default();
+        let (mut leader, mut tried) = (None, Tried::default());
         let mut number = 0;
 
         while let Some(mv) = picker.next(position, self.histories, quiets) {
@@ -134,13 +136,21 @@ impl<C: Kernels> Searcher<'_, C> {
             // The TT move comes first, and so takes the extension.
             let depth = node.depth - 1 + std::mem::take(&mut extension);
             let value = self.search_move::<PV>(node, candidate, window, depth, best.value)?;
-            if self.record::<PV>(&mut best, &mut window, ply, mv, value) {
-                self.learn_from_cutoff(node, &context, candidate, &tried);
+            let is_cutoff = self.record::<PV>(&mut best, &mut window, ply, mv, value);
+            let loser =
+                if best.mv == Some(mv) { leader.replace(candidate) } else { Some(candidate) };
+            if let Some(loser) = loser {
+                tried.add(loser);
+            }
+            if is_cutoff {
+                self.frames[ply].cutoffs += 1;
                 break;
             }
-            tried.add(candidate);
         }
 
+        if let Some(winner) = leader {
+            self.learn_from_winner(node, &context, winner, best.value, &tried);
+        }
         if number == 0 && node.excluded.is_none() {
             best.value = mate_or_stalemate(position, ply, self.draws[ply % 2]);
         }
@@ -188,8 +198,8 @@ impl<C: Kernels> Searcher<'_, C> {
         let mut needs_test = !PV || candidate.number > 1;
 
         let reduced = self.reduced_depth::<PV>(node, candidate, child, depth);
-        if reduced < depth {
-            self.frames[node.ply].reduction = depth - reduced;
+        if reduced != depth {
+            self.frames[node.ply].reduction = (depth - reduced).max(0);
             value = -self.search::<false>(child, test, reduced, ply, Expect::Cut)?;
             self.frames[node.ply].reduction = 0;
             depth += second_look(value - best, depth);

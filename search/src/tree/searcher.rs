@@ -85,9 +85,6 @@ pub struct Searcher<'a, C> {
     /// The keys of the positions before the current one, from the game and then from the line.
     pub(super) earlier_keys: Vec<u64>,
     pub root_depth: Depth,
-    /// Before this ply, no node is given up for its evaluation. That is how a sacrifice is found:
-    /// the side that has taken it stands far above beta, and would otherwise look no further.
-    pub unpruned_plies: Ply,
     pub selective_depth: Ply,
     /// No null move is tried before this ply, while one is being verified.
     pub(super) null_move_from: Ply,
@@ -113,6 +110,7 @@ impl<'a, C: Kernels> Searcher<'a, C> {
             *evaluator = Evaluator::new(resources.network.clone());
         }
         evaluator.reset();
+        histories.age();
         let mut frames = vec![Frame::default(); MAX_PLY + 2];
         frames[0].reversible_plies = earlier_keys.len();
         Self {
@@ -131,7 +129,6 @@ impl<'a, C: Kernels> Searcher<'a, C> {
             frames,
             earlier_keys,
             root_depth: 0,
-            unpruned_plies: 0,
             selective_depth: 0,
             null_move_from: 0,
             nodes: 0,
@@ -209,6 +206,6 @@ impl<'a, C: Kernels> Searcher<'a, C> {
     pub(super) fn context(&self, position: &Position, ply: Ply) -> Context {
         let earlier =
             CONTINUATION_PLIES.map(|distance| self.frames[ply.checked_sub(distance)?].played);
-        Context::new(position, earlier)
+        Context { killer: self.frames[ply].killer, ..Context::new(position, earlier) }
     }
 }

@@ -79,7 +79,6 @@ impl<'a, C: Kernels> Root<'a, C> {
     /// MultiPV: finds each line in turn, among the moves that the earlier lines have left.
     pub fn search_depth(&mut self, depth: Depth) -> Result<(), Aborted> {
         self.searcher.root_depth = depth;
-        self.searcher.unpruned_plies = ((depth * unpruned_depth_percent()) as Ply).div_ceil(100);
         for line in 0..self.job.line_count() {
             self.searcher.selective_depth = 0;
             self.aspire(line, depth)?;
