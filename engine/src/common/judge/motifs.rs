@@ -17,7 +17,7 @@ pub enum Motif {
     Capture(Square),
     /// It attacks two pieces, and takes one of them next.
     Fork([Square; 2]),
-    /// It pins the first to the second, and the first is then taken where it stands.
+    /// It pins the first to the second, and the first is then taken, or given up for the pinner.
     Pin([Square; 2]),
 }
 
@@ -71,7 +71,11 @@ pub fn find(position: &Position, line: &[Move], stake: i32) -> Option<Motif> {
         let (front, back) = (kind_at(&after, pinned), kind_at(&after, shielded));
         let is_pin = !matches!(front, Pawn | King)
             && (back == King || value(back) > value(front).max(value(piece.kind())));
-        (is_pin && taken(5, pinned).is_some()).then_some(Motif::Pin([pinned, shielded]))
+        let is_given_up = matches!(line, [_, reply, recapture, ..]
+            if reply.from() == pinned && reply.to() == from && recapture.to() == from)
+            && value(front) - value(piece.kind()) >= stake;
+        (is_pin && (is_given_up || taken(5, pinned).is_some()))
+            .then_some(Motif::Pin([pinned, shielded]))
     })
 }
 
@@ -173,7 +177,8 @@ pub(super) mod tests {
             (fork, "Nc7 Kd7 h3 Kxc7 h4", None),
             (fork, "Nc7 Kd7 Nxa8 Kc6 h3 Kb7 h4 Kxa8 h5", Some("forks the king and the rook on a8")),
             (pin, "Re1 Kd7 Rxe5 h6 h3", Some("pins the queen on e5 to the king")),
-            (pin, "Re1 Qxe1 Kxe1 h6", None),
+            (pin, "Re1 Qxe1 Kxe1 h6", Some("pins the queen on e5 to the king")),
+            (pin, "Re1 Qxe1 Kc2 h6", None),
             (
                 "4k3/8/8/3n4/8/8/8/3RK3 w",
                 "Rxd5 Ke7",
