@@ -152,9 +152,14 @@ impl<C: Kernels> Searcher<'_, C> {
             return unless_affordable(node.position, mv, stake.max(0));
         }
 
+        // With the game won, any check may begin the mate.
+        let is_won = alpha > Value::DRAW && is_known_win(alpha);
+        if is_won && context.threats.gives_check(node.position.moved(mv).kind(), mv) {
+            return None;
+        }
         // Late move pruning (LMP): with good ordering, a quiet move this late is hardly ever best.
         if number > late_move_limit(node, history) {
-            return Some(Skip::QuietMoves);
+            return Some(if is_won { Skip::CalmMoves } else { Skip::QuietMoves });
         }
         // History pruning: nor is one that has nearly always failed.
         if history < -history_pruning_margin() * node.depth {
