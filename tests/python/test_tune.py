@@ -46,7 +46,10 @@ def test_parameters_are_read_as_people_save_them(tmp_path):
     path = tmp_path / "parameters"
     path.write_bytes(b"\xef\xbb\xbf Margin ,int,  100, 0, 300, 10, 0.002\r\n\r\n")
     assert tune.read_parameters(path) == PARAMETERS[:1]
-    for text, cause in [("margin, int, 100\n", "100`: expected name, type"), ("\n", "is empty")]:
+    for text, cause in [
+        ("margin, int, 100\n", "`margin, int, 100`: expected name, type"),
+        ("\n", "is empty"),
+    ]:
         path.write_text(text)
         with pytest.raises(ValueError, match=cause):
             tune.read_parameters(path)
