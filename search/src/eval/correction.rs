@@ -1,7 +1,7 @@
 //! Correction history: what a thread has learnt about the network's mistakes.
 //!
 //! Where searches keep disagreeing with the evaluation in positions that share their pawns, their
-//! pieces or two of their last moves, the evaluation of such positions is moved towards the searches.
+//! pieces or two of their last moves, the evaluation of such positions is moved their way.
 
 use bytemuck::Zeroable;
 use cinto_movegen::{Color, PieceKind, Position};

@@ -3,7 +3,7 @@
 //! There is no countermove table, as continuation history does its work.
 
 use bytemuck::Zeroable;
-use cinto_movegen::{Move, Piece, PieceKind, Position};
+use cinto_movegen::{Bitboard, Color, Move, Piece, PieceKind, Position, Square};
 
 use super::threats::Threats;
 use crate::base::{Arrival, Counter};
@@ -33,9 +33,7 @@ impl Context {
 
     #[inline(always)]
     pub fn key(&self, position: &Position, mv: Move) -> QuietKey {
-        let squares = mv.to().index() * 64 + mv.from().index();
-        let own =
-            (position.side_to_move().index() * 64 * 64 + squares) * 4 + self.threats.situation(mv);
+        let own = butterfly_key(position.side_to_move(), mv, self.threats.all);
         QuietKey {
             own: own as u16,
             pawns: self.pawns,
@@ -48,14 +46,21 @@ impl Context {
 /// Where the history of one quiet move in one context is kept.
 #[derive(Clone, Copy)]
 pub struct QuietKey {
-    /// By side, both squares, and which of them are attacked.
+    /// Its [`butterfly_key`].
     own: u16,
     pawns: u16,
     arrival: Arrival,
     earlier: [Option<Arrival>; CONTINUATION_PLIES.len()],
 }
 
-const OWN_KEYS: usize = 2 * 64 * 64 * 4;
+/// By side, both squares, and which of them are attacked. A piece's moves share cache lines.
+#[inline(always)]
+fn butterfly_key(side: Color, mv: Move, attacked: Bitboard) -> usize {
+    let place = |square: Square| square.index() * 2 + usize::from(attacked.contains(square));
+    (side.index() * 128 + place(mv.from())) * 128 + place(mv.to())
+}
+
+const OWN_KEYS: usize = 2 * 128 * 128;
 const PAWN_SLOTS: usize = 512;
 
 type MoveCounter = Counter<16_384>;
@@ -69,6 +74,8 @@ pub struct Histories {
     continuation: [[MoveCounter; Arrival::COUNT]; Arrival::COUNT],
     /// Pawn history: by where the pawns stand, and the move.
     by_pawns: [[MoveCounter; Arrival::COUNT]; PAWN_SLOTS],
+    /// Always zero. It stands for the continuations of a move that there was not.
+    blank: [MoveCounter; Arrival::COUNT],
     /// Capture history: by the move and its victim. A promotion without one counts as taking a king.
     noisy: [[MoveCounter; 6]; Arrival::COUNT],
 }
@@ -105,6 +112,28 @@ impl Histories {
         sum
     }
 
+    /// [`quiet`](Self::quiet) for the moves of one piece, with what they share looked up once.
+    #[inline(always)]
+    pub fn quiet_of(&self, piece: Piece, context: &Context) -> impl Fn(Move) -> i32 {
+        let mut rows = [&self.blank; CONTINUATION_PLIES.len()];
+        for (row, earlier) in rows.iter_mut().zip(context.earlier) {
+            if let Some(earlier) = earlier {
+                *row = &self.continuation[earlier.index()];
+            }
+        }
+        let by_pawns = &self.by_pawns[usize::from(context.pawns) % PAWN_SLOTS];
+        let attacked = context.threats.all;
+        #[inline(always)]
+        move |mv| {
+            let arrival = Arrival(piece, mv.to()).index();
+            let mut sum = self.quiet[butterfly_key(piece.color(), mv, attacked)].get();
+            for row in rows {
+                sum += row[arrival].get();
+            }
+            sum + by_pawns[arrival].get()
+        }
+    }
+
     #[inline(always)]
     pub fn reward_quiet(&mut self, key: QuietKey, bonus: i32) {
         self.reward_out_of_context(key, bonus);
@@ -134,4 +163,31 @@ impl Histories {
 #[inline(always)]
 fn victim_index(position: &Position, mv: Move) -> usize {
     position.captured(mv).unwrap_or(PieceKind::King).index()
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::prelude::*;
+
+    use super::*;
+
+    #[test]
+    fn a_move_has_the_same_history_alone_and_among_its_pieces_moves() {
+        let mut rng = SmallRng::seed_from_u64(1);
+        let mut histories: Box<Histories> = bytemuck::zeroed_box();
+        let (mut position, mut earlier) = (Position::default(), [None; _]);
+        for _ in 0..100 {
+            let (context, quiet) = (Context::new(&position, earlier), position.quiet_moves());
+            for &mv in &quiet {
+                histories.reward_quiet(context.key(&position, mv), rng.random_range(-2000..2000));
+            }
+            for &mv in &quiet {
+                let alone = histories.quiet(context.key(&position, mv));
+                assert_eq!(histories.quiet_of(position.moved(mv), &context)(mv), alone);
+            }
+            let played = *position.legal_moves().choose(&mut rng).unwrap();
+            earlier = [Some(Arrival::of(&position, played)), earlier[0], earlier[1]];
+            position = position.play_unchecked(played);
+        }
+    }
 }

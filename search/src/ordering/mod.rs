@@ -2,6 +2,7 @@
 
 mod history;
 mod picker;
+mod ranking;
 pub mod see;
 mod threats;
 

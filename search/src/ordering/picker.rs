@@ -1,15 +1,12 @@
 //! Staged move generation: hands out a node's moves, likeliest to cut off first, as they are needed.
 
-use arrayvec::ArrayVec;
-use cinto_movegen::{MAX_MOVES, Move, MoveList, PieceKind, Position, Stage as Generated};
+use cinto_movegen::{Move, MoveList, PieceKind, Position};
 
 use super::history::{Context, Histories};
-use super::see::{immediate_gain, value, wins_at_least};
+use super::ranking::{Ranking, noisy_score};
+use super::see::wins_at_least;
 use super::threats::Threats;
 use crate::base::params::*;
-
-/// A rank holds a move's score above its index, so that one `max` finds the best move.
-const INDEX_BITS: u32 = MAX_MOVES.ilog2() + 1;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Stage {
@@ -32,9 +29,8 @@ pub struct Picker {
     stage: Stage,
     tt_move: Option<Move>,
     threshold: Threshold,
-    /// The moves of this stage that are not yet handed out, and their ranks.
-    moves: MoveList,
-    ranks: ArrayVec<i32, MAX_MOVES>,
+    /// The moves of this stage that are not yet handed out.
+    ranking: Ranking,
     /// Noisy moves that were put off until last.
     losing: MoveList,
     next_losing: usize,
@@ -48,10 +44,9 @@ impl Picker {
             stage: Stage::TtMove,
             tt_move,
             threshold,
-            moves: MoveList::new(),
-            losing: ArrayVec::new(),
+            ranking: Ranking::new(),
+            losing: MoveList::new(),
             next_losing: 0,
-            ranks: ArrayVec::new(),
         }
     }
 
@@ -74,7 +69,7 @@ impl Picker {
         }
         if self.stage == Stage::GenerateNoisy {
             self.stage = Stage::WinningNoisy;
-            self.rank_noisy(position, histories);
+            self.ranking.add_noisy(position, histories);
         }
         if self.stage == Stage::WinningNoisy {
             while let Some(mv) = self.take_best() {
@@ -91,7 +86,7 @@ impl Picker {
             }
             self.stage = Stage::Quiet;
             if let Some(context) = quiets {
-                self.rank_quiet(position, histories, context);
+                self.ranking.add_quiet(position, histories, context);
             }
         }
         if self.stage == Stage::Quiet {
@@ -110,12 +105,7 @@ impl Picker {
     #[inline(always)]
     pub fn keep_only_checks(&mut self, position: &Position, threats: &Threats) {
         if self.stage == Stage::Quiet {
-            for place in (0..self.moves.len()).rev() {
-                let mv = self.moves[place];
-                if !threats.gives_check(position.moved(mv).kind(), mv) {
-                    self.remove(place);
-                }
-            }
+            self.ranking.retain(|mv| threats.gives_check(position, mv));
         }
     }
 
@@ -126,56 +116,14 @@ impl Picker {
     }
 
     #[inline(always)]
-    fn rank_noisy(&mut self, position: &Position, histories: &Histories) {
-        position.generate(Generated::Noisy, &mut self.moves);
-        for (index, &mv) in self.moves.iter().enumerate() {
-            self.ranks.push(noisy_score(position, histories, mv) << INDEX_BITS | index as i32);
-        }
-    }
-
-    #[inline(always)]
-    fn rank_quiet(&mut self, position: &Position, histories: &Histories, context: &Context) {
-        histories.prefetch(position, context);
-        self.moves.clear();
-        position.generate(Generated::Quiet, &mut self.moves);
-        for (index, &mv) in self.moves.iter().enumerate() {
-            let kind = position.moved(mv).kind();
-            let is_safe_check = context.threats.gives_check(kind, mv)
-                && context.threats.situation(mv).is_multiple_of(2);
-            let score = histories.quiet(context.key(position, mv))
-                + order_threat_weight() * value(kind) * context.threats.relief(kind, mv)
-                + order_check_bonus() * i32::from(is_safe_check)
-                + order_killer_bonus() * i32::from(context.killer == Some(mv));
-            self.ranks.push(score << INDEX_BITS | index as i32);
-        }
-    }
-
-    /// Most nodes need only a few moves, so selecting beats sorting.
-    #[inline(always)]
     fn take_best(&mut self) -> Option<Move> {
         loop {
-            let place = (self.ranks.iter().copied().max()? & ((1 << INDEX_BITS) - 1)) as usize;
-            let mv = self.remove(place);
+            let mv = self.ranking.take_best()?;
             if Some(mv) != self.tt_move {
                 return Some(mv);
             }
         }
     }
-
-    #[inline(always)]
-    fn remove(&mut self, place: usize) -> Move {
-        self.ranks.swap_remove(place);
-        if let Some(moved) = self.ranks.get_mut(place) {
-            *moved = *moved >> INDEX_BITS << INDEX_BITS | place as i32;
-        }
-        self.moves.swap_remove(place)
-    }
-}
-
-/// Most valuable victim (MVV) first, with capture history in the place of LVA.
-#[inline(always)]
-fn noisy_score(position: &Position, histories: &Histories, mv: Move) -> i32 {
-    order_victim_weight() * immediate_gain(position, mv) + histories.noisy(position, mv)
 }
 
 #[inline(always)]

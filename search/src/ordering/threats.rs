@@ -6,7 +6,7 @@ use cinto_movegen::{Bitboard, Move, PieceKind, Position, attacks};
 pub struct Threats {
     /// By kind: the squares on which a cheaper enemy piece could capture it.
     by_cheaper: [Bitboard; 6],
-    all: Bitboard,
+    pub all: Bitboard,
     /// By kind: the squares from which a piece of the side to move would give check.
     checking: [Bitboard; 6],
 }
@@ -43,20 +43,19 @@ impl Threats {
 
     /// Whether the moving piece itself gives check.
     #[inline(always)]
-    pub fn gives_check(&self, kind: PieceKind, mv: Move) -> bool {
-        self.checking[kind.index()].contains(mv.to())
+    pub fn gives_check(&self, position: &Position, mv: Move) -> bool {
+        self.checking[position.moved(mv).kind().index()].contains(mv.to())
     }
 
-    /// A number below four that says which of the move's two squares are attacked.
+    /// Where a piece of this kind would give check without being attacked.
     #[inline(always)]
-    pub fn situation(&self, mv: Move) -> usize {
-        usize::from(self.all.contains(mv.from())) * 2 + usize::from(self.all.contains(mv.to()))
+    pub fn safe_checks(&self, kind: PieceKind) -> Bitboard {
+        self.checking[kind.index()] & !self.all
     }
 
-    /// One if the move escapes from a cheaper piece, minus one if it walks into one.
+    /// Where a cheaper piece could capture one of this kind.
     #[inline(always)]
-    pub fn relief(&self, kind: PieceKind, mv: Move) -> i32 {
-        let danger = self.by_cheaper[kind.index()];
-        i32::from(danger.contains(mv.from())) - i32::from(danger.contains(mv.to()))
+    pub fn danger_to(&self, kind: PieceKind) -> Bitboard {
+        self.by_cheaper[kind.index()]
     }
 }

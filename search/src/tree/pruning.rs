@@ -135,11 +135,12 @@ impl<C: Kernels> Searcher<'_, C> {
             return None;
         }
         let Candidate { mv, number, history, .. } = candidate;
+        let gives_check = || context.threats.gives_check(node.position, mv);
         // Futility pruning: unless it checks, a move gains only so much in a few plies.
         let is_futile = |gain: i32| {
             node.assessment.is_some_and(|assessment| assessment.evaluation + gain <= alpha)
                 && !is_known_win(alpha)
-                && !context.threats.gives_check(node.position.moved(mv).kind(), mv)
+                && !gives_check()
         };
 
         if candidate.is_noisy() {
@@ -154,7 +155,7 @@ impl<C: Kernels> Searcher<'_, C> {
 
         // With the game won, any check may begin the mate.
         let is_won = alpha > Value::DRAW && is_known_win(alpha);
-        if is_won && context.threats.gives_check(node.position.moved(mv).kind(), mv) {
+        if is_won && gives_check() {
             return None;
         }
         // Late move pruning (LMP): with good ordering, a quiet move this late is hardly ever best.

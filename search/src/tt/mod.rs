@@ -111,9 +111,14 @@ impl Bucket {
         bytemuck::cast(self.data[way].load(Relaxed))
     }
 
+    /// Compares every key, since no processor can guess which one a loop would stop at.
     #[inline(always)]
     fn find(&self, key: u64) -> Option<usize> {
-        self.keys.iter().position(|stored| stored.load(Relaxed) == key as u16)
+        let mut matches = 0_u32;
+        for (way, stored) in self.keys.iter().enumerate() {
+            matches |= u32::from(stored.load(Relaxed) == key as u16) << way;
+        }
+        (matches != 0).then(|| matches.trailing_zeros() as usize)
     }
 }
 

@@ -30,7 +30,8 @@ struct Step {
 /// back to that view, it is cheaper to start from this than from an empty board.
 #[derive(Clone)]
 struct Cached {
-    pieces: [Bitboard; 12],
+    /// `None` for the empty board.
+    position: Option<Position>,
     accumulator: Vec<Tile>,
 }
 
@@ -48,8 +49,7 @@ pub struct Evaluator {
 impl Evaluator {
     /// An evaluator at the root of a line.
     pub fn new(network: Network) -> Self {
-        let empty =
-            Cached { pieces: [Bitboard::EMPTY; 12], accumulator: network.biases().to_vec() };
+        let empty = Cached { position: None, accumulator: network.biases().to_vec() };
         let mut evaluator = Self {
             steps: ArrayVec::new(),
             accumulators: vec![Tile::zeroed(); (MAX_PLY + 1) * 2 * network.tiles_per_row()],
@@ -176,20 +176,15 @@ impl Evaluator {
         let last = self.steps.len() - 1;
         let span = self.span(last, color);
         let cached = &mut self.finny_table[view.index()];
-        let mut added = ArrayVec::<&[Tile], 64>::new();
-        let mut removed = ArrayVec::<&[Tile], 64>::new();
-        for kind in PieceKind::ALL {
-            for owner in Color::ALL {
-                let (piece, now) = (Piece::new(owner, kind), position.pieces(owner, kind));
-                let then = std::mem::replace(&mut cached.pieces[piece.index()], now);
-                for square in now & !then {
-                    added.push(self.network.row(view.input(piece, square)));
-                }
-                for square in then & !now {
-                    removed.push(self.network.row(view.input(piece, square)));
-                }
-            }
+        let (mut added, mut removed) = (ArrayVec::<_, 64>::new(), ArrayVec::<_, 64>::new());
+        let mut changed = Bitboard::ALL;
+        if let Some(then) = &cached.position {
+            changed = differences(then, position);
+            list_rows(&self.network, view, then, changed, &mut removed);
         }
+        list_rows(&self.network, view, position, changed, &mut added);
+        cached.position = Some(*position);
+
         let tiles = cached.accumulator.iter_mut().zip(&mut self.accumulators[span]);
         for (index, (cached, target)) in tiles.enumerate() {
             let mut tile = *cached;
@@ -202,6 +197,31 @@ impl Evaluator {
             (*cached, *target) = (tile, tile);
         }
         self.steps[last].ready[color.index()] = true;
+    }
+}
+
+/// The squares that do not hold the same in both.
+#[inline(always)]
+fn differences(one: &Position, other: &Position) -> Bitboard {
+    let mut squares = one.by_color(Color::White) ^ other.by_color(Color::White);
+    for kind in PieceKind::ALL {
+        squares |= one.by_kind(kind) ^ other.by_kind(kind);
+    }
+    squares
+}
+
+/// Adds the weights of each piece on `squares` to `rows`.
+#[inline(always)]
+fn list_rows<'n>(
+    network: &'n Network,
+    view: View,
+    position: &Position,
+    squares: Bitboard,
+    rows: &mut ArrayVec<&'n [Tile], 64>,
+) {
+    for square in squares & position.occupied() {
+        let piece = position.piece_at(square).expect("the square is occupied");
+        rows.push(network.row(view.input(piece, square)));
     }
 }
 
