@@ -13,6 +13,8 @@ fn textbook_draws_read_level_and_wins_read_won() {
         ("4k3/8/4n3/8/8/8/8/R2K4 w - -", false),
         ("4k3/8/8/8/8/8/8/NN2K3 w - -", false),
         ("4k3/4r3/8/8/8/8/8/RN1K4 w - -", false),
+        ("R7/6k1/P4r2/8/8/8/8/6K1 w - -", false),
+        ("R7/P4k2/8/8/8/8/r7/6K1 w - -", true),
         ("7k/8/6KP/8/8/8/3B4/8 w - -", true),
         ("4k3/8/4K3/4P3/8/8/8/8 w - -", true),
         ("4k3/4r3/8/8/8/8/8/Q2K4 w - -", true),

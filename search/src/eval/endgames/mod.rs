@@ -124,10 +124,29 @@ fn by_material(position: &Position) -> Option<Rule> {
             return Some((Verdict::Bonus(sign * bonus), "a queen beats a lesser piece"));
         }
     }
+    let held = Color::ALL.map(|color| is_vancura(position, color));
+    if held.contains(&true) {
+        return Some((Verdict::Drawish(held), "the Vančura defence holds a rook's pawn"));
+    }
     let sides = Color::ALL.map(|color| can_hardly_win(position, color));
     sides
         .contains(&true)
         .then_some((Verdict::Drawish(sides), "without pawns, a minor piece more does not win"))
+}
+
+/// A rook in front of its rook's pawn, against a rook and a king that is safe from a skewer. To
+/// win, the rook must step aside and keep the pawn, and the search sees whether it can.
+fn is_vancura(position: &Position, strong: Color) -> bool {
+    let squares = [(strong, Pawn), (strong, Rook), (!strong, Rook)]
+        .map(|(color, kind)| position.pieces(color, kind).first());
+    let ([Some(pawn), Some(rook), Some(_)], 5) = (squares, position.occupied().len()) else {
+        return false;
+    };
+    let [pawn, rook, king] =
+        [pawn, rook, position.king(!strong)].map(|square| square.relative_to(strong));
+    matches!((pawn.file(), king.file()), (0, 6 | 7) | (7, 0 | 1))
+        && (rook.file() == pawn.file() && rook.rank() > pawn.rank())
+        && (king.rank() == 6 || king.rank() == 5 && pawn.rank() < 6)
 }
 
 fn can_hardly_win(position: &Position, side: Color) -> bool {
@@ -181,6 +200,12 @@ mod tests {
             ("4k3/7p/8/8/8/8/8/NN2K3 w - -", false),
             ("4k3/7p/8/8/8/8/8/B3K3 w - -", true),
             ("4k3/7n/8/8/8/8/8/BB2K3 w - -", false),
+            ("R7/6k1/P4r2/8/8/8/8/6K1 w - -", true),
+            ("1k6/8/8/8/8/2R4p/1K6/7r b - -", true),
+            ("R7/P5k1/8/8/8/8/r7/6K1 w - -", true),
+            ("R7/P4k2/8/8/8/8/r7/6K1 w - -", false),
+            ("3R4/6k1/P4r2/1K6/8/8/8/8 w - -", false),
+            ("1R6/6k1/1P3r2/8/8/8/8/6K1 w - -", false),
         ] {
             assert_eq!(judged(fen).is_some_and(|value| value.abs() <= 50), is_drawn, "{fen}");
         }
