@@ -122,6 +122,8 @@ def play_pair(engine: Path, settings: list[dict[str, int]], opening: str, nodes:
         command += ["-engine", f"name={number}"]
         command += [f"option.{name}={value}" for name, value in setting.items()]
     command += ["-each", f"cmd={engine.resolve()}", f"nodes={nodes}", "option.Hash=4"]
+    # With a depth, as with a clock, no nodes go to the mate search.
+    command += ["plies=99"]
     command += ["-openings", "file=opening.epd", "format=epd", "-repeat", "-rounds", "1"]
     command += ["-resign", "movecount=3", "score=300", "twosided=true"]
     command += ["-draw", "movenumber=25", "movecount=6", "score=10"]
