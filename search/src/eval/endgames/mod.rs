@@ -201,7 +201,6 @@ mod tests {
             ("4k3/7p/8/8/8/8/8/B3K3 w - -", true),
             ("4k3/7n/8/8/8/8/8/BB2K3 w - -", false),
             ("R7/6k1/P4r2/8/8/8/8/6K1 w - -", true),
-            ("1k6/8/8/8/8/2R4p/1K6/7r b - -", true),
             ("R7/P5k1/8/8/8/8/r7/6K1 w - -", true),
             ("R7/P4k2/8/8/8/8/r7/6K1 w - -", false),
             ("3R4/6k1/P4r2/1K6/8/8/8/8 w - -", false),
@@ -209,6 +208,13 @@ mod tests {
         ] {
             assert_eq!(judged(fen).is_some_and(|value| value.abs() <= 50), is_drawn, "{fen}");
         }
+    }
+
+    #[test]
+    fn the_vancura_defence_shrinks_only_the_lead_of_the_side_with_the_pawn() {
+        let position: Position = "1k6/8/8/8/8/2R4p/1K6/7r b - -".parse().unwrap();
+        let (verdict, _) = rule(&position).unwrap();
+        assert_eq!([360, -360].map(|lead| verdict.apply(lead, Color::Black).0), [30, -360]);
     }
 
     #[test]
