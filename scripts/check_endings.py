@@ -63,6 +63,10 @@ def main() -> None:
             won = [board for board in boards if mates(board, [engine, defender], arguments.clock)]
             longest = max((board.fullmove_number for board in won), default=0)
             print(f"K{pieces}vK: {len(won)} of {len(boards)} won, the longest in {longest} moves")
+            for board in boards:
+                if not board.is_checkmate():
+                    moves = " ".join(map(chess.Move.uci, board.move_stack))
+                    print(f"  not won: position fen {board.root().fen()} moves {moves}")
 
 
 if __name__ == "__main__":
