@@ -39,6 +39,22 @@ fn a_dead_position_is_searched_deep_at_little_cost() {
 }
 
 #[test]
+fn a_mate_once_found_is_kept_by_a_shallower_search() {
+    for position in [
+        "8/8/8/8/8/k2K4/8/1R6 w - -",
+        "3k4/8/8/8/3K4/8/8/R7 w - -",
+        "8/k7/8/2K5/8/8/4B3/4B3 w - -",
+        "8/8/8/8/6B1/2K5/k6B/8 w - -",
+    ] {
+        let mut cinto = Cinto::start();
+        let deep = cinto.search(position, "depth 18");
+        let later = format!("{position} moves {}", deep.last().pv[..2].join(" "));
+        let mates = (deep.last().mate(), cinto.search(&later, "depth 4").last().mate());
+        assert!(matches!(mates, (Some(first), Some(then)) if then < first), "{later}: {mates:?}");
+    }
+}
+
+#[test]
 fn a_lead_fades_as_the_fifty_move_count_rises() {
     let mut cinto = Cinto::start();
     let scores = [0, 40, 70, 99].map(|clock| {

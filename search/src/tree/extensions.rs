@@ -1,9 +1,11 @@
-//! Singular extensions: a move that is much better than all the others deserves more depth.
+//! Extensions: a move that is much better than all the others deserves more depth, as does a mate.
+
+use cinto_movegen::Position;
 
 use super::pruning::is_known_win;
 use super::{Aborted, Assessment, Expect, Node, Searcher};
 use crate::base::params::*;
-use crate::base::{Bound, Depth, Value, Window};
+use crate::base::{Bound, Depth, Ply, Value, Window};
 use crate::eval::Kernels;
 use crate::tt::Entry;
 
@@ -15,6 +17,15 @@ pub enum Singularity {
 }
 
 impl<C: Kernels> Searcher<'_, C> {
+    /// Whether the table holds a mate from here. The principal variation follows it past the
+    /// horizon, or a mate that an earlier and deeper search found would be forgotten.
+    #[inline(always)]
+    pub(super) fn is_on_mating_line(&self, position: &Position, ply: Ply) -> bool {
+        self.tt.probe(position.key(), ply).is_some_and(|entry| {
+            entry.value.plies_to_mate().is_some() && entry.bound.settles(entry.value, Value::DRAW)
+        })
+    }
+
     /// Where one move alone holds a draw, every ply is singular. Without a limit on the whole
     /// line, each would add more depth than it uses, and the search would explode.
     #[inline(always)]

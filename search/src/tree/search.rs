@@ -31,10 +31,10 @@ impl<C: Kernels> Searcher<'_, C> {
         ply: Ply,
         expect: Expect,
     ) -> Searched {
-        if depth <= 0 {
+        if depth <= 0 && !(PV && self.is_on_mating_line(position, ply)) {
             return self.qsearch::<PV>(position, window, ply);
         }
-        enter!(self.cpu, self.search_node::<PV>(position, window, depth, ply, expect))
+        enter!(self.cpu, self.search_node::<PV>(position, window, depth.max(1), ply, expect))
     }
 
     #[inline(always)]
