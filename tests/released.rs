@@ -1,4 +1,4 @@
-//! Files that released versions wrote. `scripts/trainer/tests` opens the trainer's own.
+//! What released versions wrote and printed. `scripts/trainer/tests` opens the trainer's own files.
 
 use std::path::{Path, PathBuf};
 
@@ -33,4 +33,13 @@ fn saved_games_of_version_1_go_on_and_are_saved_in_their_place() {
         "{saved}"
     );
     assert_eq!(saved.matches("[Event ").count(), 2);
+}
+
+#[cfg(all(unix, feature = "play"))]
+#[test]
+fn a_script_for_the_first_release_prints_what_it_printed() {
+    let (folder, mut shell) = (tempfile::tempdir().unwrap(), std::process::Command::new("sh"));
+    shell.arg(fixture("script.sh")).arg(command().get_program()).current_dir(&folder);
+    let output = shell.output().unwrap();
+    assert_eq!(text_of(&output), std::fs::read_to_string(fixture("script.txt")).unwrap());
 }
