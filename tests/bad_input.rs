@@ -181,3 +181,14 @@ fn a_script_gives_the_same_answers_however_it_was_saved() {
         assert_eq!(answers(&saved), expected, "{saved:?}");
     }
 }
+
+#[test]
+fn perft_without_a_depth_does_not_cost_a_search_its_move() {
+    for (limits, ending) in
+        [("depth 2 perft", "64"), ("perft x depth 2", "not 'x'"), ("depth 2 perft 99", "not '99'")]
+    {
+        let lines = run_script(format!("go {limits}\n"));
+        assert!(lines[0].starts_with(ERROR) && lines[0].ends_with(ending), "{lines:#?}");
+        assert_eq!(Answer::check(&lines[1..], &game(START)).last().depth, 2);
+    }
+}

@@ -109,3 +109,83 @@ fn an_input_file_that_is_too_large_is_refused_unread() {
         assert!(!succeeded && text.contains("it is larger than"), "{arguments}: {text}");
     }
 }
+
+#[test]
+fn too_little_address_space_to_start_in_is_an_error() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("games.pgn"), "1. e4 e5 *\n".repeat(4)).unwrap();
+    let mut runs =
+        vec!["'go depth 1' 'go perft 1'", "perft 1", "annotate games.pgn --nodes 1 --threads 2"];
+    runs.extend(cfg!(feature = "play").then_some("play --coach"));
+    for arguments in runs {
+        let status = |mebibytes: u32| {
+            let script =
+                format!("ulimit -v {}; $CINTO {arguments} </dev/null; echo $?", mebibytes << 10);
+            let (text, _) = shell(folder.path(), &script);
+            let has_failed = text.lines().any(|line| line == "1");
+            assert!(
+                if has_failed {
+                    text.contains("no room") || text.contains("cannot start a thread")
+                } else {
+                    text.lines().any(|line| line == "0")
+                },
+                "{arguments} in {mebibytes} MiB: {text}"
+            );
+            has_failed
+        };
+        let failures: Vec<_> = (80..500).step_by(30).chain([2000]).map(status).collect();
+        assert!(failures[0] && failures.ends_with(&[false]), "{arguments}");
+    }
+}
+
+#[test]
+fn a_large_file_that_is_no_book_is_refused_by_its_first_line() {
+    let folder = tempfile::tempdir().unwrap();
+    for (text, cause) in [("x\n", "line 1: a FEN has"), ("x ", "line 1 is longer than 1 MiB")] {
+        fs::write(folder.path().join("book.epd"), text.repeat(20_000_000)).unwrap();
+        let (text, _) =
+            shell(folder.path(), "ulimit -v 1000000; $CINTO 'genfens 1 seed 1 book book.epd'");
+        assert!(text.contains(cause), "{text}");
+    }
+}
+
+#[test]
+fn annotate_lets_no_output_destroy_the_input_or_the_other() {
+    let (folder, game) = (tempfile::tempdir().unwrap(), "1. e4 e5 *\n");
+    fs::write(folder.path().join("games.pgn"), game).unwrap();
+    for (arguments, cause) in [
+        ("games.pgn --html ./games.pgn", "a file of its own"),
+        ("- --html games.pgn <games.pgn", "a file of its own"),
+        ("games.pgn -o new --html ./new", "a file of its own"),
+        ("games.pgn --html printed >printed", "a file of its own"),
+        ("- --html games.pgn </dev/null", "would be lost"),
+        ("games.pgn -o folder/", "not a file name"),
+        ("games.pgn >>games.pgn", "added to the input"),
+        ("- <games.pgn >>games.pgn", "added to the input"),
+    ] {
+        let (text, succeeded) = shell(folder.path(), &format!("$CINTO annotate {arguments}"));
+        assert!(!succeeded && text.contains(cause), "{arguments}: {text}");
+        assert_eq!(fs::read_to_string(folder.path().join("games.pgn")).unwrap(), game);
+    }
+}
+
+#[test]
+fn annotate_keeps_what_is_saved_meanwhile_and_leaves_nothing_else_behind() {
+    let folder = tempfile::tempdir().unwrap();
+    let read = |name: &str| fs::read_to_string(folder.path().join(name)).unwrap();
+    // The pipe opens only once the outputs have.
+    let script = "mkfifo pipe; $CINTO annotate pipe -o games.pgn --nodes 1 & \
+                  { ls -A; echo '1. d4 *' >games.pgn; echo '1. e4 *' >&3; } 3>pipe; wait $!";
+    let (text, succeeded) = shell(folder.path(), script);
+    assert!(!succeeded && text.starts_with("pipe\n") && text.contains("games.2.pgn"), "{text}");
+    assert!(read("games.pgn") == "1. d4 *\n" && read("games.2.pgn").contains("1. e4 {[%eval"));
+}
+
+#[test]
+fn a_link_to_a_new_file_stays_a_link() {
+    let folder = tempfile::tempdir().unwrap();
+    let script =
+        "ln -s new link; echo '1. e4 *' | $CINTO annotate - -o link && test -L link && cat new";
+    let (text, succeeded) = shell(folder.path(), script);
+    assert!(succeeded && text.contains("1. e4 {[%eval"), "{text}");
+}

@@ -105,6 +105,20 @@ fn the_log_has_both_directions_with_times_and_keeps_what_was_there() {
 }
 
 #[test]
+fn the_log_spoils_no_network_or_book() {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, content) in
+        [("network", NETWORK), ("book.PGN", b"1. e4 *"), ("book.epd", START.as_bytes())]
+    {
+        let path = folder.path().join(name);
+        fs::write(&path, content).unwrap();
+        Cinto::start()
+            .refuse(&format!("setoption name Debug Log File value {}", path.display()), "spoilt");
+        assert!(fs::read(path).unwrap() == content);
+    }
+}
+
+#[test]
 fn the_manual_lists_the_options_as_uci_declares_them() {
     let manual = include_str!("../docs/commands.md");
     let table = manual.split("\n## Options").nth(1).unwrap().split("## Commands").next().unwrap();

@@ -147,7 +147,8 @@ fn the_public_suites_are_right() {
         [("standard", 1), ("chess960", 0), ("tricky", 0), ("tricky960", 0), ("constructed", 0)]
     {
         let path = test_data(&format!("perft/{name}.epd"));
-        let output = perft(&["--suite", path.to_str().unwrap(), "--max-nodes", "1000000"]);
+        let output =
+            perft(&["--suite", path.to_str().unwrap(), "--max-nodes", "1000000", "--chess960"]);
         let lines = fs::read_to_string(&path).unwrap();
         let right = lines.lines().filter(|line| line.contains(";D")).count() - too_large;
         let expected = format!("positions: {right} right, 0 wrong, {too_large} too large\n");

@@ -102,3 +102,36 @@ fn d_shows_the_position_and_eval_scores_it_for_the_mover() {
     let evaluation = lines.last().unwrap();
     assert!(evaluation.starts_with("Evaluation: cp -") && evaluation.ends_with(" for Black"));
 }
+
+#[test]
+fn every_file_of_positions_is_read_as_a_pasted_one_is_and_gets_the_same_notes() {
+    let folder = tempfile::tempdir().unwrap();
+    let fen = "6k1/8/8/8/8/8/8/R5K1 w Qk";
+    std::fs::write(
+        folder.path().join("a.epd"),
+        format!("{fen} bm Ra8+; hmvc \"30\"; fmvn 44; D1 18"),
+    )
+    .unwrap();
+    std::fs::write(folder.path().join("a.pgn"), format!("[FEN \"{fen}\"]\n\n1. Ra7 *")).unwrap();
+    let mut runs = vec![
+        (vec!["perft", "--suite", "a.epd"], "1 right"),
+        (vec!["genfens 1 seed 1 book a.epd plies 0"], "w A - 30 44"),
+        (vec!["annotate", "a.pgn", "--nodes", "1"], "1 annotated"),
+        (vec!["setoption name BookFile value a.pgn", "isready"], "readyok"),
+    ];
+    if cfg!(feature = "play") {
+        runs.extend(
+            ["--load", "--drill", "--book"]
+                .map(|flag| (vec!["play", flag, "a.pgn"], "Type a move")),
+        );
+    }
+    for (arguments, result) in runs {
+        let output = command().args(&arguments).current_dir(&folder).output().unwrap();
+        let text = text_of(&output);
+        let expected = ["right k is dropped", "right Q is read as in Chess960", result];
+        assert!(
+            output.status.success() && expected.iter().all(|part| text.contains(part)),
+            "{arguments:?}: {text}"
+        );
+    }
+}

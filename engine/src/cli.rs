@@ -1,14 +1,12 @@
 //! The command line.
 
 use std::process::ExitCode;
-use std::{io, thread};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use cinto_movegen::cpu::{InstructionSet, OVERRIDE_VARIABLE};
-use cinto_search::Worker;
 use clap::Parser;
 
-use crate::common::warn;
+use crate::common::{run_program, warn};
 use crate::{annotate, perft, uci};
 
 /// A UCI chess engine. Without arguments it talks to a GUI on standard input and output.
@@ -47,30 +45,10 @@ Environment:
 
 pub fn main() -> ExitCode {
     env_logger::init();
-    // Past a limit on the size of files, a write then fails instead of ending the program.
-    #[cfg(unix)]
-    let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default());
-    // Searches run on this thread too, and some systems give the first thread a small stack.
-    let thread = thread::Builder::new().stack_size(Worker::STACK_BYTES).spawn(run);
-    let result = thread.map_err(Into::into).and_then(|thread| thread.join().expect("no panic"));
-    result.unwrap_or_else(|error| {
-        // A reader that stops early, as `head` does, needs no telling.
-        let cause = error.downcast_ref::<io::Error>();
-        if cause.is_none_or(|cause| cause.kind() != io::ErrorKind::BrokenPipe) {
-            warn(&format!("error: {error:#}"));
-        }
-        ExitCode::FAILURE
-    })
+    run_program(run)
 }
 
-fn run() -> Result<ExitCode> {
-    let arguments = match Arguments::try_parse() {
-        Ok(arguments) => arguments,
-        Err(answer) => {
-            answer.print().context("cannot write the output")?;
-            return Ok(ExitCode::from(answer.exit_code() as u8));
-        }
-    };
+fn run(arguments: Arguments) -> Result<ExitCode> {
     check_instruction_set()?;
     let all_is_well = match arguments.tool {
         Some(Tool::Annotate(arguments)) => {

@@ -42,7 +42,7 @@ impl Engine {
     ///
     /// If the system has no memory or thread to spare.
     pub fn new() -> Result<Self, ResourceError> {
-        let resources = Worker::new(Network::default(), Self::DEFAULT_HASH)?.resources;
+        let resources = Worker::built_in(Self::DEFAULT_HASH)?.resources;
         let mut pool = Pool::default();
         pool.resize(1)?;
         Ok(Self { resources, is_crowded: false, latest_search: None, pool })

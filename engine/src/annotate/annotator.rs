@@ -6,12 +6,13 @@ use anyhow::Result;
 use cinto_movegen::pgn::{Entry, Record};
 use cinto_movegen::{Color, Game, Move, Position};
 use cinto_search::Worker;
+use rayon::ThreadPool;
 use rayon::prelude::*;
-use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::Arguments;
 use super::summary::{Evidence, Summary};
 use crate::common::judge::{Judge, Review};
+use crate::common::thread_pool;
 
 /// The plies that one thread takes at a time, with an empty table.
 const STRETCH: usize = 24;
@@ -47,10 +48,9 @@ impl<'a> Annotator<'a> {
     pub fn new(arguments: &'a Arguments) -> Result<Self> {
         // More threads than cores would only take turns, and each would hold a table.
         let threads = std::thread::available_parallelism()?.get().min(arguments.threads.into());
-        let pool = ThreadPoolBuilder::new().num_threads(threads).stack_size(Worker::STACK_BYTES);
         Ok(Self {
             arguments,
-            pool: pool.build()?,
+            pool: thread_pool(threads, Worker::STACK_BYTES)?,
             judges: Mutex::default(),
             #[cfg(feature = "syzygy")]
             tablebases: crate::common::open_tablebases(&Vec::from_iter(

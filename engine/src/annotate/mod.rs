@@ -3,6 +3,7 @@
 mod annotator;
 mod input;
 mod notes;
+mod output;
 mod page;
 mod progress;
 mod summary;
@@ -16,8 +17,9 @@ use cinto_movegen::pgn::{Entry, Reader};
 use clap::value_parser;
 
 use crate::common::judge::Effort;
-use crate::common::{Draft, quoted};
+use crate::common::quoted;
 use annotator::{Annotator, Findings};
+use output::Destination;
 use page::Page;
 use progress::Progress;
 
@@ -69,22 +71,17 @@ impl Arguments {
 /// Says whether every game could be read.
 pub fn run(arguments: &Arguments) -> Result<bool> {
     let Arguments { file, output, html, player, .. } = arguments;
-    let is_html = |path: &PathBuf| {
-        html.as_ref().is_some_and(|html| {
-            html == path || same_file::is_same_file(html, path).unwrap_or(false)
-        })
-    };
-    ensure!(!output.iter().chain([file]).any(is_html), "--html needs a file of its own");
+    output::ensure_apart(arguments)?;
+    // These come before the input is opened, so that they notice any later save to it.
+    let open = |path: &PathBuf| Destination::new(path).with_context(|| cannot_write(Some(path)));
+    let (pgn, page) =
+        (output.as_ref().map(open).transpose()?, html.as_ref().map(open).transpose()?);
     let cannot_read = || format!("cannot read {}", file.display());
     let (source, size) = input::open(file, arguments.encoding).with_context(cannot_read)?;
-    let draft = |path: &PathBuf| Draft::new(path).with_context(|| cannot_write(Some(path)));
     let mut writer = Writer {
         arguments,
-        pgn: output.as_ref().map(draft).transpose()?,
-        page: html
-            .as_ref()
-            .map(|path| Page::begin(draft(path)?).with_context(|| cannot_write(Some(path))))
-            .transpose()?,
+        pgn,
+        page: page.map(Page::begin).transpose().with_context(|| cannot_write(html.as_deref()))?,
         progress: Progress::new(size),
         games: 0,
         annotated: 0,
@@ -131,7 +128,7 @@ fn cannot_write(path: Option<&Path>) -> String {
 struct Writer<'a> {
     arguments: &'a Arguments,
     /// `None` for standard output.
-    pgn: Option<Draft>,
+    pgn: Option<Destination>,
     page: Option<Page>,
     progress: Progress,
     games: usize,
@@ -148,9 +145,11 @@ impl Writer<'_> {
         let text = match (entry.game.map(|game| entry.flaw.map_or(game, Err)), findings) {
             (Some(Ok(mut record)), Some(findings)) => {
                 self.annotated += 1;
-                notes::contradiction(&record)
-                    .iter()
-                    .for_each(|warning| self.progress.warn(&format!("{place}: {warning}")));
+                for warning in
+                    record.castling_notes().into_iter().chain(notes::contradiction(&record))
+                {
+                    self.progress.warn(&format!("{place}: {warning}"));
+                }
                 notes::write(&mut record, &findings);
                 if let Some(page) = &mut self.page {
                     page.add(&record, &findings)
@@ -182,7 +181,7 @@ impl Writer<'_> {
             (None, _) => input::as_escaped_lines(&entry.text),
         };
         let written = match &mut self.pgn {
-            Some(draft) => draft.write_all(&text),
+            Some(file) => file.write_all(&text),
             None => io::stdout().write_all(&text).and_then(|()| io::stdout().flush()),
         };
         written.with_context(|| cannot_write(self.arguments.output.as_deref()))
@@ -190,8 +189,11 @@ impl Writer<'_> {
 
     fn finish(self) -> Result<bool> {
         let Arguments { output, html, .. } = self.arguments;
-        self.pgn.map(Draft::commit).transpose().with_context(|| cannot_write(output.as_deref()))?;
-        self.page.map(Page::finish).transpose().with_context(|| cannot_write(html.as_deref()))?;
+        // If one fails, the other is still worth having.
+        let pgn = self.pgn.map(Destination::commit).transpose();
+        let page = self.page.map(Page::finish).transpose();
+        pgn.with_context(|| cannot_write(output.as_deref()))?;
+        page.with_context(|| cannot_write(html.as_deref()))?;
         self.progress
             .finish(&format!("games: {} annotated, {} skipped", self.annotated, self.skipped));
         Ok(self.skipped == 0)

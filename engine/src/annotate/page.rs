@@ -9,17 +9,17 @@ use serde_json::{Value, json};
 
 use super::annotator::Findings;
 use super::notes::{eval, is_ours};
-use crate::common::Draft;
+use super::output::Destination;
 use crate::common::judge::{Review, move_number, san};
 
-pub struct Page(Draft);
+pub struct Page(Destination);
 
 impl Page {
-    pub fn begin(mut draft: Draft) -> Result<Self> {
-        draft.write_all(
+    pub fn begin(mut file: Destination) -> Result<Self> {
+        file.write_all(
             include_str!("page.html").replace("/* style */", include_str!("page.css")).as_bytes(),
         )?;
-        Ok(Self(draft))
+        Ok(Self(file))
     }
 
     pub fn add(&mut self, record: &Record, findings: &Findings) -> Result<()> {

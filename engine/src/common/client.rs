@@ -29,11 +29,12 @@ impl Client {
         let mut process = process.with_context(|| format!("cannot start {name}"))?;
         let output = BufReader::new(process.stdout.take().context("the engine has no output")?);
         let (sender, lines) = mpsc::sync_channel(READ_AHEAD);
-        thread::spawn(move || {
+        let reader = thread::Builder::new().spawn(move || {
             let mut lines = output.split(b'\n').map_while(Result::ok);
             lines.try_for_each(|line| sender.send(String::from_utf8_lossy(&line).trim().to_owned()))
         });
         let mut client = Self { process, lines, patience, name, options: Vec::new() };
+        reader.context("cannot start a thread")?;
         client
             .introduce()
             .with_context(|| format!("{} does not answer 'uci'", program.display()))?;

@@ -5,9 +5,11 @@ use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use cinto_movegen::{Position, epd};
 use cinto_search::files::open_regular;
 use tempfile::TempPath;
+
+/// As many as Linux follows.
+const MAX_LINKS: usize = 40;
 
 /// The whole of a regular file, unless it is larger than this.
 pub fn read_up_to(path: &Path, mebibytes: usize) -> Result<Vec<u8>> {
@@ -20,10 +22,32 @@ pub fn read_up_to(path: &Path, mebibytes: usize) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// The positions of an EPD file.
-pub fn read_book(path: &Path) -> Result<Vec<Position>> {
-    let read = || -> Result<_> { Ok(epd::book(&read_up_to(path, 512)?)?) };
-    read().with_context(|| format!("cannot read the book {}", path.display()))
+/// The first bytes of a regular file. One that is not there has none.
+pub fn beginning_of(path: &Path, length: usize) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    if path.exists() {
+        let file = open_regular(path, File::options().read(true))?;
+        file.take(length as u64).read_to_end(&mut bytes)?;
+    }
+    Ok(bytes)
+}
+
+/// Refuses a file of any other kind than the one that begins with `magic`.
+pub fn ensure_same_kind(path: &Path, magic: &[u8]) -> Result<()> {
+    let is_same = magic.starts_with(&beginning_of(path, magic.len())?);
+    ensure!(is_same, "it holds something else, which would be lost");
+    Ok(())
+}
+
+/// The one name of the file that a path leads to, though it may not be there yet.
+pub fn resolve(path: &Path) -> Result<PathBuf> {
+    ensure!(!path.to_string_lossy().ends_with(std::path::is_separator), "it is not a file name");
+    let follow = |link: &PathBuf| Some(link.parent()?.join(link.read_link().ok()?));
+    let links = std::iter::successors(Some(std::path::absolute(path)?), follow);
+    let path = links.take(MAX_LINKS).last().expect("there is a first");
+    ensure!(!path.is_symlink(), "its links form a loop");
+    let (folder, name) = path.parent().zip(path.file_name()).context("it is not a file name")?;
+    Ok(path.canonicalize().or_else(|_| folder.canonicalize().map(|folder| folder.join(name)))?)
 }
 
 /// Replaces the file at `path` with the concatenated parts, or leaves it as it was.
@@ -36,11 +60,6 @@ pub fn write_whole(path: &Path, parts: &[&[u8]]) -> Result<()> {
     write().with_context(|| format!("cannot write {}", path.display()))
 }
 
-/// Fails now, and not after an hour's work, if `write_whole` would.
-pub fn ensure_writable(path: &Path) -> Result<()> {
-    Draft::new(path).map(drop).with_context(|| format!("cannot write {}", path.display()))
-}
-
 /// A file's next content, which takes its place only when it is whole.
 pub struct Draft {
     path: PathBuf,
@@ -51,7 +70,7 @@ pub struct Draft {
 impl Draft {
     pub fn new(path: &Path) -> Result<Self> {
         // A link stays a link.
-        let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
+        let path = resolve(path)?;
         let old = path.metadata().ok();
         ensure!(old.as_ref().is_none_or(|old| old.is_file()), "it is not a regular file");
         ensure!(old.as_ref().is_none_or(|old| !old.permissions().readonly()), "it is read-only");

@@ -9,6 +9,8 @@ use anyhow::{Context, Result};
 use cinto_search::files::open_regular;
 use same_file::Handle;
 
+use super::resolve;
+
 /// Held until it is dropped, or the process ends.
 pub struct Lock {
     path: PathBuf,
@@ -18,7 +20,7 @@ pub struct Lock {
 impl Lock {
     /// Waits for whoever holds it.
     pub fn beside(target: &Path) -> Result<Self> {
-        let target = target.canonicalize().unwrap_or_else(|_| target.to_owned());
+        let target = resolve(target)?;
         let name = target.file_name().context("it is not a file name")?;
         let path = target.with_file_name(format!(".{}.lock", name.display()));
         loop {

@@ -8,6 +8,8 @@ pub(crate) mod judge;
 mod lines;
 mod lock;
 pub(crate) mod perft;
+mod positions;
+mod process;
 mod setup;
 #[cfg(feature = "syzygy")]
 mod tablebases;
@@ -17,6 +19,8 @@ pub use client::*;
 pub use files::*;
 pub use lines::*;
 pub use lock::*;
+pub use positions::*;
+pub use process::*;
 pub use setup::*;
 #[cfg(feature = "syzygy")]
 pub use tablebases::*;

@@ -8,14 +8,14 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 use cinto_movegen::perft::Stats;
-use cinto_movegen::{Game, Position, Variant};
+use cinto_movegen::{Game, Position, Variant, epd};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::compare::compare;
 use super::peer::Peer;
 use super::suite::{self, Case};
 use crate::common::perft::{Counter, MAX_DEPTH, Table};
-use crate::common::{on_one_line, quoted, read_game, warn_of_castling, words};
+use crate::common::{on_one_line, quoted, read_game, warn, warn_of_castling, words};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -55,6 +55,12 @@ pub struct Arguments {
     hash: usize,
 }
 
+impl Arguments {
+    fn variant(&self) -> Variant {
+        if self.chess960 { Variant::Chess960 } else { Variant::Standard }
+    }
+}
+
 /// Says whether everything that was checked is right.
 pub fn run(arguments: &Arguments) -> Result<bool> {
     let table = Table::new(arguments.hash, None)?.map(Arc::new);
@@ -72,8 +78,7 @@ pub fn run(arguments: &Arguments) -> Result<bool> {
     if let Some(fen) = fen.filter(|fen| words(fen).count() == 1) {
         bail!("{} is not a whole FEN; put it in quotes, or write startpos", quoted(fen));
     }
-    let variant = if arguments.chess960 { Variant::Chess960 } else { Variant::Standard };
-    fen.inspect(|fen| warn_of_castling(fen, variant));
+    fen.inspect(|fen| warn_of_castling(fen, arguments.variant()));
     let game = read_game(fen, arguments.moves.iter().flat_map(|moves| words(moves)))?;
     let depth = arguments.depth.unwrap_or_default();
     if let Some(difference) = tool.compare(&game, depth)? {
@@ -106,8 +111,7 @@ impl Tool<'_> {
     }
 
     fn variant(&self, game: &Game) -> Variant {
-        let needed = self.arguments.chess960 || game.start().needs_chess960();
-        if needed { Variant::Chess960 } else { Variant::Standard }
+        if game.start().needs_chess960() { Variant::Chess960 } else { self.arguments.variant() }
     }
 
     /// The form that perftree reads.
@@ -170,13 +174,19 @@ impl Tool<'_> {
     }
 
     fn check_suite(&mut self, path: &Path) -> Result<bool> {
-        let cases = suite::read(path)?;
+        let cannot_read = || format!("cannot read {}", path.display());
+        let bytes = suite::read(path).with_context(cannot_read)?;
+        let lines = epd::lines(&bytes).with_context(cannot_read)?;
         // An engine that cannot even start would fail every line in the same way.
         self.start_peer()?;
-        self.progress.set_length(cases.len() as u64);
+        self.progress.set_length(lines.clone().count() as u64);
         let (mut passed, mut failed, mut skipped) = (0, 0, 0);
-        for (number, case) in cases {
-            let checked = case.and_then(|case| self.check_case(case));
+        for line in lines {
+            let number = line.number;
+            for note in line.castling_notes(self.arguments.variant()) {
+                self.progress.suspend(|| warn(&format!("note: line {number}: {note}")));
+            }
+            let checked = suite::case(&line).and_then(|case| self.check_case(case));
             match checked.unwrap_or_else(|error| Checked::Wrong(on_one_line(&format!("{error:#}"))))
             {
                 Checked::Right => passed += 1,

@@ -16,17 +16,14 @@ pub struct Case {
     pub counts: Vec<(u32, u128)>,
 }
 
-/// Each line that is not blank or a comment, with its number.
-pub fn read(path: &Path) -> Result<Vec<(usize, Result<Case>)>> {
-    let read = || -> Result<_> { Ok(epd::lines(&read_up_to(path, MAX_MEBIBYTES)?)?) };
-    let lines = read().with_context(|| format!("cannot read {}", path.display()))?;
-    Ok(lines.iter().map(|(number, line)| (*number, case(line))).collect())
+pub fn read(path: &Path) -> Result<Vec<u8>> {
+    read_up_to(path, MAX_MEBIBYTES)
 }
 
-fn case(line: &str) -> Result<Case> {
-    let (position, operations) = epd::record(line).context("bad FEN")?;
+pub fn case(line: &epd::Line) -> Result<Case> {
+    let position = line.position().context("bad FEN")?;
     let mut counts = Vec::new();
-    for operation in operations {
+    for operation in line.operations() {
         // Other operations, such as `id`, are none of our business.
         let depth = operation.first().and_then(|name| name.strip_prefix(['D', 'd']));
         if let Some(depth) = depth.filter(|depth| !depth.starts_with(char::is_alphabetic)) {

@@ -98,7 +98,11 @@ fn read(path: &Path, side: Option<Color>) -> Result<VecDeque<Card>> {
     let mut records = Vec::new();
     for (number, game) in (1..).zip(pgn::read(&read_up_to(path, MAX_MEBIBYTES)?)?) {
         match game {
-            Ok(record) => records.push(record),
+            Ok(record) => {
+                let notes = record.castling_notes();
+                notes.iter().for_each(|note| say(&format!("In game {number}, {note}.")));
+                records.push(record);
+            }
             Err(cause) => say_safely(&format!("Game {number} is left out: {cause}.")),
         }
     }

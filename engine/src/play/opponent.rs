@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use cinto_movegen::{Game, Move};
-use cinto_search::{Clock, Limits, Network, Sparring, Worker};
+use cinto_search::{Clock, Limits, Sparring, Worker};
 
 use super::console::{say, say_safely};
 use crate::common::book::Book;
@@ -35,7 +35,7 @@ pub struct Opponent {
 
 impl Opponent {
     pub fn new(book: Option<Book>) -> Result<Self> {
-        let (worker, was_in_book) = (Worker::new(Network::default(), 1)?, false);
+        let (worker, was_in_book) = (Worker::built_in(1)?, false);
         Ok(Self {
             worker,
             book,

@@ -15,7 +15,7 @@ use super::console::say_safely;
 use super::ending;
 use super::players::Players;
 use super::storage::{self, Saved};
-use crate::common::book::Book;
+use crate::common::book::{Book, Remarks};
 use crate::common::warn_of_castling;
 
 /// A beginner can win at this.
@@ -158,10 +158,13 @@ impl Arguments {
     }
 
     pub fn open_book(&self) -> Result<Option<Book>> {
-        let Some((book, faults)) = self.book.as_deref().map(Book::open).transpose()? else {
+        let Some((book, Remarks { faults, notes })) =
+            self.book.as_deref().map(Book::open).transpose()?
+        else {
             return Ok(None);
         };
         faults.iter().for_each(|fault| say_safely(&format!("Left out of the book: {fault}.")));
+        notes.iter().for_each(|note| say_safely(&format!("In the book: {note}.")));
         Ok(Some(book))
     }
 

@@ -31,6 +31,7 @@ pub fn load(path: &Path, number: Option<usize>) -> Result<Record> {
             record.game().moves().len() == record.line.steps.len(),
             "it has a null move, which no game allows"
         );
+        record.castling_notes().iter().for_each(|note| say(&format!("Note: {note}.")));
         Ok(record)
     };
     load().with_context(|| format!("cannot load {}", path.display()))

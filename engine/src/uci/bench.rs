@@ -8,7 +8,7 @@ use std::time::Duration;
 use anyhow::Result;
 use cinto_movegen::Game;
 use cinto_movegen::cpu::InstructionSet;
-use cinto_search::{Engine, Limits, Network, Worker};
+use cinto_search::{Engine, Limits, Worker};
 
 pub const DEFAULT_DEPTH: u32 = 13;
 /// Positions from the engine's own games.
@@ -16,7 +16,7 @@ const POSITIONS: &str = include_str!("bench.epd");
 
 /// Searches each position with a new engine's settings. Prints no total if it is stopped.
 pub fn run(depth: u32, stop: &Arc<AtomicBool>, print: impl Fn(&str)) -> Result<()> {
-    let mut worker = Worker::new(Network::default(), Engine::DEFAULT_HASH)?;
+    let mut worker = Worker::built_in(Engine::DEFAULT_HASH)?;
     let (mut nodes, mut elapsed) = (0, Duration::ZERO);
     print(&format!("Depth {depth}, instruction set {}", InstructionSet::chosen().name()));
     for fen in POSITIONS.lines() {

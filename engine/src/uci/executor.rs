@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::thread;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Context, Result, anyhow};
 use cinto_movegen::{Game, Move, Position};
 use cinto_search::{Limits, Report, Search, Worker};
 
@@ -71,8 +71,10 @@ impl Executor {
                     .spawn(Arc::default(), move |stop, print| bench::run(depth, stop, print));
             }
             Command::Genfens(request) => {
-                return self
-                    .spawn(Arc::default(), move |stop, print| genfens::run(&request, stop, print));
+                let variant = self.config.style.variant;
+                return self.spawn(Arc::default(), move |stop, print| {
+                    genfens::run(&request, variant, stop, print)
+                });
             }
             Command::Display => output.send(&diagram(self.position()?)),
             Command::Eval => {
@@ -166,12 +168,16 @@ impl Executor {
     ) -> Result<Option<Activity>> {
         let activity = Activity::Task(Arc::clone(&stop));
         let (output, finish) = (self.config.output.clone(), self.finish.clone());
-        thread::Builder::new().stack_size(Worker::STACK_BYTES).spawn(move || {
+        let run = move || {
             if let Err(error) = task(&stop, &|line| output.send(line)) {
                 output.error(&format!("{error:#}"));
             }
             finish(None);
-        })?;
+        };
+        thread::Builder::new()
+            .stack_size(Worker::STACK_BYTES)
+            .spawn(run)
+            .context("cannot start a thread")?;
         Ok(Some(activity))
     }
 }

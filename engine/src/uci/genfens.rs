@@ -5,12 +5,12 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
 use anyhow::{Context, Result};
-use cinto_movegen::{Game, Position};
-use cinto_search::{Engine, Limits, Network, Score, Worker};
+use cinto_movegen::{Game, Position, Variant};
+use cinto_search::{Engine, Limits, Score, Worker};
 use rand::prelude::*;
 use rand::rngs::Xoshiro256PlusPlus;
 
-use crate::common::read_book;
+use crate::common::{on_one_line, read_book};
 
 /// Random plies from the start, and from a position of a book. Half the openings get one more.
 const PLIES: [u8; 2] = [8, 2];
@@ -29,10 +29,17 @@ pub struct Request {
 }
 
 /// The same request always prints the same positions.
-pub fn run(request: &Request, stop: &AtomicBool, print: impl Fn(&str)) -> Result<()> {
-    let book = request.book.as_deref().map_or_else(|| Ok(vec![Position::default()]), read_book)?;
+pub fn run(
+    request: &Request,
+    variant: Variant,
+    stop: &AtomicBool,
+    print: impl Fn(&str),
+) -> Result<()> {
+    let note = |note: &str| print(&format!("info string book {}", on_one_line(note)));
+    let book = request.book.as_deref().map(|path| read_book(path, variant, note)).transpose()?;
+    let book = book.unwrap_or_else(|| vec![Position::default()]);
     let plies = request.plies.unwrap_or(PLIES[usize::from(request.book.is_some())]);
-    let mut worker = Worker::new(Network::default(), Engine::DEFAULT_HASH)?;
+    let mut worker = Worker::built_in(Engine::DEFAULT_HASH)?;
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(request.seed);
     for _ in (0..request.count).take_while(|_| !stop.load(Relaxed)) {
         let mut opening = None;

@@ -1,14 +1,14 @@
 //! Saving the transposition table, and loading it again.
 
 use std::fs::File;
-use std::io::{BufReader, Read};
+use std::io::BufReader;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use cinto_search::files::open_regular;
 
 use super::options::Configuration;
-use crate::common::{Draft, quoted};
+use crate::common::{Draft, ensure_same_kind, quoted};
 
 /// How every version of the file begins.
 const MAGIC: &[u8] = b"CINTOHSH";
@@ -16,7 +16,7 @@ const MAGIC: &[u8] = b"CINTOHSH";
 pub fn save(config: &mut Configuration) -> Result<()> {
     let Some(path) = path(config) else { return Ok(()) };
     let mut save = || -> Result<()> {
-        ensure!(may_replace(&path)?, "it holds something else, which would be lost");
+        ensure_same_kind(&path, MAGIC)?;
         let mut draft = Draft::new(&path)?;
         config.engine.save_hash(&mut draft)?;
         draft.commit()
@@ -43,16 +43,6 @@ fn path(config: &Configuration) -> Option<PathBuf> {
         config.output.note("nothing is saved or loaded, as HashFile names no file");
     }
     config.hash_file.clone()
-}
-
-fn may_replace(path: &Path) -> Result<bool> {
-    let mut start = Vec::new();
-    if path.exists() {
-        open_regular(path, File::options().read(true))?
-            .take(MAGIC.len() as u64)
-            .read_to_end(&mut start)?;
-    }
-    Ok(MAGIC.starts_with(&start))
 }
 
 fn name(path: &Path) -> String {

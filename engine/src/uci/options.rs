@@ -108,7 +108,7 @@ const fn button(name: &'static str, press: fn(&mut Configuration) -> Result<()>)
 /// Clients that send every option do so in this order, so the log comes first, and the threads
 /// before the table that they clear.
 const OPTIONS: &[UciOption] = &[
-    string("Debug Log File", |config, path| Ok(config.output.set_log(path.map(Path::new))?)),
+    string("Debug Log File", |config, path| config.output.set_log(path.map(Path::new))),
     spin("Threads", 1, [1, 1024], |config, threads| {
         config.engine.set_threads(threads as usize)?;
         config.threads = threads as usize;
@@ -163,10 +163,11 @@ const OPTIONS: &[UciOption] = &[
     string("BookFile", |config, path| {
         // Play goes on without a book, rather than from one that is no longer wanted.
         config.book = None;
-        if let Some((book, faults)) = path.map(|path| Book::open(Path::new(path))).transpose()? {
-            faults
-                .iter()
-                .for_each(|fault| config.output.error(&format!("BookFile: left out: {fault}")));
+        if let Some((book, remarks)) = path.map(|path| Book::open(Path::new(path))).transpose()? {
+            for fault in remarks.faults {
+                config.output.error(&format!("BookFile: left out: {fault}"));
+            }
+            remarks.notes.iter().for_each(|note| config.output.note(&format!("BookFile: {note}")));
             config.book = Some(book);
         }
         Ok(())

@@ -8,9 +8,10 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::SystemTime;
 
+use anyhow::{Result, ensure};
 use cinto_search::files::open_regular;
 
-use crate::common::{on_one_line, warn};
+use crate::common::{beginning_of, on_one_line, warn};
 
 /// Clones write to the same place, and never into the middle of each other's text.
 #[derive(Clone, Default)]
@@ -54,8 +55,14 @@ impl Output {
     }
 
     /// Logs to the end of this file from now on, or to none.
-    pub fn set_log(&self, path: Option<&Path>) -> io::Result<()> {
-        let open = |path| open_regular(path, File::options().append(true).create(true));
+    pub fn set_log(&self, path: Option<&Path>) -> Result<()> {
+        let open = |path| {
+            ensure!(
+                !holds_data(path)?,
+                "it holds something other than a log, which would be spoilt"
+            );
+            Ok(open_regular(path, File::options().append(true).create(true))?)
+        };
         *self.log() = path.map(open).transpose()?;
         Ok(())
     }
@@ -77,4 +84,11 @@ impl Output {
             self.error(&format!("Debug Log File is closed, as it cannot be written: {cause}"));
         }
     }
+}
+
+/// A network, a Polyglot book or a table has a zero byte early on. Games and positions go by name.
+fn holds_data(path: &Path) -> io::Result<bool> {
+    let (beginning, extension) = (beginning_of(path, 4096)?, path.extension().unwrap_or_default());
+    let is_chess = ["pgn", "epd"].iter().any(|name| extension.eq_ignore_ascii_case(name));
+    Ok(beginning.contains(&0) || is_chess && !beginning.is_empty())
 }

@@ -70,8 +70,13 @@ impl Position {
             .filter(|_| fields.len() <= 6)
             .ok_or(FenError::FieldCount(fields.len()))?;
         let [castling, en_passant] = [0, 1].map(|index| rest.get(index).copied().unwrap_or("-"));
-        let operation =
-            |name| operations.split(';').find_map(|operation| operation.trim().strip_prefix(name));
+        // Like any other operation, one that cannot be understood is passed over.
+        let operation = |name| {
+            let operands =
+                operations.split(';').find_map(|operation| operation.trim().strip_prefix(name))?;
+            let operand = operands.split_whitespace().next()?.trim_matches('"');
+            read_counter(operand).map(|_| operand)
+        };
         let clock = rest.get(2).copied().or_else(|| operation("hmvc "));
         let number = rest.get(3).copied().or_else(|| operation("fmvn "));
 
@@ -150,20 +155,22 @@ impl Position {
 }
 
 /// The fields, and any operations of EPD after them, of which each ends in a semicolon.
-fn split_fields(text: &str) -> (Vec<&str>, &str) {
+pub(super) fn split_fields(text: &str) -> (Vec<&str>, &str) {
     let head = text.split(';').next().unwrap_or_default();
+    let has_semicolon = head.len() < text.len();
     let (mut fields, mut rest) = (Vec::new(), head.trim_start());
     while let Some(word) = rest.split_whitespace().next() {
-        let is_opcode = word.starts_with(char::is_alphabetic) && word.len() > 1;
+        let is_name = word.starts_with(char::is_alphabetic);
+        let is_opcode = is_name && word.len() > 1;
         // The fourth field may be a square, and the third has file letters, but `bm` is neither.
         let is_operation = match fields.len() {
             0 | 1 => false,
             2 => is_opcode && matches!(word, "bm" | "am" | "id" | "dm"),
             3 => is_opcode && !word.ends_with(|last: char| last.is_ascii_digit()),
-            _ => is_opcode,
+            _ => is_opcode || is_name && has_semicolon,
         };
         // An operation has an operand, or at least its semicolon.
-        if is_operation && (rest.trim_end() != word || head.len() < text.len()) {
+        if is_operation && (rest.trim_end() != word || has_semicolon) {
             break;
         }
         fields.push(word);

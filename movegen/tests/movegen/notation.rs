@@ -121,3 +121,9 @@ fn a_short_fen_and_a_line_of_epd_mean_what_they_say() {
         assert_eq!(position(&format!("{board} {rest}")).to_string(), format!("{board} {meant}"));
     }
 }
+
+#[test]
+fn a_counter_of_epd_that_is_no_number_is_passed_over() {
+    let position = position("4k3/8/8/8/8/8/8/4K3 w - - hmvc -1; fmvn 7 id x;");
+    assert_eq!((position.halfmove_clock(), position.fullmove_number()), (0, 7));
+}

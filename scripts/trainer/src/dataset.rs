@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use bulletformat::{BulletFormat, DataLoader};
-use cinto_search::memory::ensure_room;
+use cinto_search::memory::reserve;
 use serde::{Deserialize, Serialize};
 
 use crate::record::{Record, is_plausible};
@@ -90,8 +90,8 @@ impl Dataset {
 /// All the records of some shards.
 pub fn read_shards(paths: &[PathBuf]) -> Result<Vec<Record>> {
     let bytes = paths.iter().map(|path| Ok(path.metadata()?.len())).sum::<Result<u64>>()?;
-    ensure_room(bytes as usize, 0).context("the data set does not fit; try --shards")?;
-    let mut records = Vec::with_capacity(bytes as usize / size_of::<Record>());
+    let mut records = reserve(bytes as usize / size_of::<Record>())
+        .context("the data set does not fit; try --shards")?;
     for path in paths {
         read_shard(path, &mut records)
             .with_context(|| format!("cannot read {}", path.display()))?;

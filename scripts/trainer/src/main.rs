@@ -5,6 +5,7 @@ mod fit;
 mod games;
 mod generate;
 mod optimiser;
+mod output;
 mod pgn;
 mod progress;
 mod record;
@@ -14,7 +15,11 @@ mod teacher;
 mod train;
 
 use std::num::NonZeroUsize;
+use std::process::ExitCode;
+use std::thread::available_parallelism;
 
+use anyhow::Result;
+use cinto::common::{run_program, thread_pool};
 use clap::Parser;
 
 /// Unlike `SmallRng`, this gives the same numbers on every platform.
@@ -36,8 +41,12 @@ enum Command {
     Misses(sparring::misses::Arguments),
 }
 
-fn main() -> anyhow::Result<()> {
-    match Command::parse() {
+fn main() -> ExitCode {
+    run_program(|command| run(command).map(|()| ExitCode::SUCCESS))
+}
+
+fn run(command: Command) -> Result<()> {
+    match command {
         Command::Stream(arguments) => on(arguments.options.threads, || stream::run(&arguments)),
         Command::Generate(arguments) => generate::run(&arguments),
         Command::Train(arguments) => on(arguments.options.threads, || train::run(&arguments)),
@@ -46,14 +55,7 @@ fn main() -> anyhow::Result<()> {
     }
 }
 
-fn on(
-    threads: Option<NonZeroUsize>,
-    work: impl FnOnce() -> anyhow::Result<()> + Send,
-) -> anyhow::Result<()> {
-    let threads = threads.map_or(0, NonZeroUsize::get);
-    rayon::ThreadPoolBuilder::new()
-        .num_threads(threads)
-        .stack_size(cinto_search::Worker::STACK_BYTES)
-        .build()?
-        .install(work)
+fn on(threads: Option<NonZeroUsize>, work: impl FnOnce() -> Result<()> + Send) -> Result<()> {
+    let threads = threads.map_or_else(available_parallelism, Ok)?;
+    thread_pool(threads.get(), cinto_search::Worker::STACK_BYTES)?.install(work)
 }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use cinto::common::read_up_to;
+use cinto::common::{read_up_to, warn};
 use cinto_movegen::pgn::{self, Record};
 
 /// Games take some fifteen times their text's size in memory.
@@ -17,8 +17,13 @@ pub fn read_games(path: &Path) -> Result<Vec<Record>> {
     for (number, record) in (1..).zip(games) {
         match record {
             Ok(record) if record.game().moves().is_empty() => {}
-            Ok(record) => records.push(record),
-            Err(cause) => eprintln!("{}: game {number} is left out: {cause}", path.display()),
+            Ok(record) => {
+                for note in record.castling_notes() {
+                    warn(&format!("{}: game {number}: {note}", path.display()));
+                }
+                records.push(record);
+            }
+            Err(cause) => warn(&format!("{}: game {number} is left out: {cause}", path.display())),
         }
     }
     ensure!(!records.is_empty(), "{} holds no game", path.display());

@@ -1,5 +1,6 @@
 //! Progress: a bar on a terminal, and plain lines in a log.
 
+use cinto::common::warn;
 use indicatif::{ProgressBar, ProgressStyle};
 
 pub struct Progress(ProgressBar);
@@ -18,7 +19,7 @@ impl Progress {
     }
 
     pub fn log(&self, line: &str) {
-        self.0.suspend(|| eprintln!("{line}"));
+        self.0.suspend(|| warn(line));
     }
 }
 

@@ -118,6 +118,35 @@ fn a_data_set_and_a_checkpoint_of_version_1_go_on() {
 }
 
 #[test]
+fn an_output_replaces_only_a_file_of_its_own_kind() {
+    let folder = tempfile::tempdir().unwrap();
+    copy_dataset(folder.path());
+    let games = "[WhiteElo \"1500\"]\n\n1. e4 e5 *\n\n".repeat(2);
+    fs::write(folder.path().join("games.pgn"), games).unwrap();
+    fail(folder.path(), "sparring games.pgn -o games.pgn", "would be lost");
+    let train =
+        |name| format!("train dataset -o {name} --width 128 --samples 0.0001 --batch-size 50");
+    for name in ["dataset/000001.bin", "dataset/dataset"] {
+        fail(folder.path(), &train(name), "would be lost");
+    }
+    for arguments in [&train("net"), "sparring games.pgn -o model"].repeat(2) {
+        succeed(folder.path(), arguments);
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_full_disk_is_an_error() {
+    let folder = tempfile::tempdir().unwrap();
+    for arguments in ["--help", &format!("misses {}", fixture("games.pgn"))] {
+        let full = fs::File::create("/dev/full").unwrap();
+        let output = trainer(folder.path(), arguments).stdout(full).output().unwrap();
+        assert!(output.stderr.starts_with(b"error: cannot write the output"), "{output:?}");
+        assert_eq!(output.status.code(), Some(1));
+    }
+}
+
+#[test]
 fn a_checkpoint_refuses_other_data() {
     let folder = tempfile::tempdir().unwrap();
     copy_dataset(folder.path());

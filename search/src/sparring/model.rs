@@ -20,6 +20,8 @@ pub const SECOND: usize = 32;
 pub const MATCHED: usize = 32;
 
 const HEADER: [u8; 12] = *b"CINTOSPA\x01\0\0\0";
+/// How every version of the file begins.
+pub const MAGIC: &[u8] = HEADER.split_at(8).0;
 /// What stands for 1 in the file.
 const ONE: f32 = 4096.0;
 

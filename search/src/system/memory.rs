@@ -41,6 +41,14 @@ pub fn ensure_address_space(wanted: usize) -> Result<(), OutOfMemory> {
     MmapMut::map_anon(wanted.saturating_add(SPARE_ADDRESSES)).map(drop).map_err(refusal)
 }
 
+/// An empty vector with room for this many items.
+pub fn reserve<T>(length: usize) -> Result<Vec<T>, OutOfMemory> {
+    let bytes = length.saturating_mul(size_of::<T>());
+    ensure_room(bytes, 0)?;
+    ensure_address_space(bytes)?;
+    Ok(Vec::with_capacity(length))
+}
+
 fn available() -> usize {
     let Ok(mut system) = sysinfo::System::new() else { return usize::MAX };
     system.refresh_memory();

@@ -23,7 +23,7 @@ pub use time::{Budget, Difficulty};
 
 use crate::base::{Analysis, Limits, Reporter, Settings};
 use crate::eval::{Kernels, Network};
-use crate::system::OutOfMemory;
+use crate::system::{MIB, OutOfMemory, ensure_address_space};
 use crate::tree::{Resources, Searcher, Workspace};
 use crate::tt::TranspositionTable;
 
@@ -61,6 +61,13 @@ impl Worker {
         let (tablebases, settings) = Default::default();
         let resources = Resources { tt, scratch_tt, network, tablebases, settings };
         Ok(Self { resources, workspace: Workspace::new()? })
+    }
+
+    /// The same with the built-in network, whose first use must not be the one to find no room.
+    #[doc(hidden)]
+    pub fn built_in(mebibytes: usize) -> Result<Self, ResourceError> {
+        ensure_address_space(mebibytes.saturating_mul(MIB))?;
+        Self::new(Network::default(), mebibytes)
     }
 
     /// The settings for the searches to come.

@@ -19,15 +19,24 @@ pub enum Book {
     Repertoire(Repertoire),
 }
 
+/// What a person should know about a book that is used all the same.
+#[derive(Default)]
+pub struct Remarks {
+    /// What is wrong with the games that are left out.
+    pub faults: Vec<String>,
+    /// Where castling rights are not taken at their word.
+    pub notes: Vec<String>,
+}
+
 impl Book {
-    /// The name tells which kind it is. Also returns what is wrong with the games that are left out.
-    pub fn open(path: &Path) -> Result<(Self, Vec<String>)> {
+    /// The name tells which kind it is.
+    pub fn open(path: &Path) -> Result<(Self, Remarks)> {
         let open = || match path
             .extension()
             .is_some_and(|extension| extension.eq_ignore_ascii_case("pgn"))
         {
-            true => Repertoire::read(path).map(|(book, faults)| (Self::Repertoire(book), faults)),
-            false => Ok((Self::Polyglot(Polyglot::open(path)?), Vec::new())),
+            true => Repertoire::read(path).map(|(book, remarks)| (Self::Repertoire(book), remarks)),
+            false => Ok((Self::Polyglot(Polyglot::open(path)?), Remarks::default())),
         };
         open().with_context(|| format!("cannot use the book {}", path.display()))
     }

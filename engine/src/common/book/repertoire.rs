@@ -7,6 +7,7 @@ use anyhow::{Result, ensure};
 use cinto_movegen::pgn::{Line, Reader};
 use cinto_movegen::{Move, Position};
 
+use super::Remarks;
 use crate::common::{is_poor, read_up_to};
 
 /// A larger collection belongs in a Polyglot book, which is not held in memory.
@@ -17,13 +18,19 @@ const MAX_MEBIBYTES: usize = 32;
 pub struct Repertoire(HashMap<u64, Vec<(Move, u32)>>);
 
 impl Repertoire {
-    pub fn read(path: &Path) -> Result<(Self, Vec<String>)> {
-        let (mut repertoire, mut faults, mut number) = (Self::default(), Vec::new(), 0);
+    pub fn read(path: &Path) -> Result<(Self, Remarks)> {
+        let (mut repertoire, mut number) = (Self::default(), 0);
+        let Remarks { mut faults, mut notes } = Remarks::default();
         for entry in Reader::new(&read_up_to(path, MAX_MEBIBYTES)?[..]) {
             let entry = entry?;
             let Some(game) = entry.game else { continue };
             number += 1;
-            game.iter().for_each(|record| repertoire.add(&record.line, record.start));
+            if let Ok(record) = &game {
+                repertoire.add(&record.line, record.start);
+                notes.extend(
+                    record.castling_notes().iter().map(|note| format!("game {number}, {note}")),
+                );
+            }
             faults.extend(game.err().or(entry.flaw).map(|fault| format!("game {number}, {fault}")));
         }
         ensure!(
@@ -31,7 +38,7 @@ impl Repertoire {
             "{}",
             faults.first().map_or("it holds no move", String::as_str)
         );
-        Ok((repertoire, faults))
+        Ok((repertoire, Remarks { faults, notes }))
     }
 
     pub fn moves(&self, position: &Position) -> Vec<(Move, u32)> {

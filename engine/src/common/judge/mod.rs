@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 use cinto_movegen::{Game, Move, Position};
-use cinto_search::{Engine, Limits, Line, Network, Score, Sparring, Worker};
+use cinto_search::{Engine, Limits, Line, Score, Sparring, Worker};
 
 pub use motifs::idea;
 pub use notes::{BETTER_LINE, NOTE_PREFIX, move_number, numbered, san};
@@ -117,7 +117,7 @@ pub struct Judge {
 
 impl Judge {
     pub fn new(effort: Effort) -> Result<Self> {
-        Ok(Self { worker: Worker::new(Network::default(), Engine::DEFAULT_HASH)?, effort })
+        Ok(Self { worker: Worker::built_in(Engine::DEFAULT_HASH)?, effort })
     }
 
     /// Reviews moves that follow each other from the game's position. Those for which `rating`

@@ -12,9 +12,10 @@ use std::thread::available_parallelism;
 use anyhow::{Result, ensure};
 use cinto_movegen::perft::{self, Stats};
 use cinto_movegen::{Move, Position};
+use rayon::ThreadPool;
 use rayon::prelude::*;
-use rayon::{ThreadPool, ThreadPoolBuilder};
 
+use super::thread_pool;
 use table::Key;
 pub use table::Table;
 
@@ -41,7 +42,7 @@ impl Counter {
         // More threads than cores would only take turns.
         let threads =
             threads.clamp(1, available_parallelism().map_or(usize::MAX, NonZeroUsize::get));
-        let pool = ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES).build()?;
+        let pool = thread_pool(threads, STACK_BYTES)?;
         Ok(Self { pool, table, plain: false, stop: Arc::default() })
     }
 

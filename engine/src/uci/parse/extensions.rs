@@ -1,9 +1,9 @@
 //! The commands that are no part of the protocol.
 
-use super::tidy::{keyword, number, split_at_keyword};
+use super::tidy::{GO_CLAUSES, keyword, number, split_at_keyword};
 use super::{Command, Parsed};
 use crate::common::perft::MAX_DEPTH;
-use crate::common::{is_blank, words};
+use crate::common::{is_blank, quoted, words};
 use crate::uci::genfens;
 
 /// `None` for a command of the protocol.
@@ -13,7 +13,16 @@ pub fn parse(name: &str, rest: &str) -> Option<Parsed<Command>> {
         "eval" => Ok(Command::Eval),
         "help" => Ok(Command::Help),
         "bench" => bench(rest),
-        "go" => perft(words(split_at_keyword(rest, "perft")?.1).next()),
+        "go" => match perft(words(split_at_keyword(rest, "perft")?.1).next()) {
+            // Beside another clause, it is one more bad word in a search.
+            Err(_)
+                if words(rest)
+                    .any(|word| keyword(word, GO_CLAUSES).is_some_and(|name| name != "perft")) =>
+            {
+                return None;
+            }
+            parsed => parsed,
+        },
         "genfens" => openings(rest).ok_or_else(|| {
             "expected 'genfens COUNT seed NUMBER book FILE|None [plies 0-255]'".to_owned()
         }),
@@ -21,9 +30,10 @@ pub fn parse(name: &str, rest: &str) -> Option<Parsed<Command>> {
     })
 }
 
-fn perft(word: Option<&str>) -> Parsed<Command> {
+pub fn perft(word: Option<&str>) -> Parsed<Command> {
     let depth = word.and_then(|word| word.parse().ok()).filter(|&depth| depth <= MAX_DEPTH);
-    let refusal = || format!("perft needs a depth from 0 to {MAX_DEPTH}");
+    let given = word.map(|word| format!(", not {}", quoted(word))).unwrap_or_default();
+    let refusal = || format!("perft needs a depth from 0 to {MAX_DEPTH}{given}");
     Ok(Command::Perft { depth: depth.ok_or_else(refusal)? })
 }
 

@@ -130,6 +130,10 @@ fn go(rest: &str) -> Command {
         let arguments: Vec<&str> =
             std::iter::from_fn(|| words.next_if(|word| keyword(word, GO_CLAUSES).is_none()))
                 .collect();
+        if clause == "perft" {
+            go.faults.extend(extensions::perft(arguments.first().copied()).err());
+            continue;
+        }
         if clause == "searchmoves" {
             for word in arguments {
                 match moves(&[word]) {

@@ -6,6 +6,7 @@ use std::vec::IntoIter;
 use super::glyphs::{glyph, is_sign};
 use super::lexer::Token;
 use super::{Fault, Line, MAX_NESTING, MAX_TAGS, PgnError, Record, Step, UNFINISHED};
+use crate::castling::Variant;
 use crate::moves::Move;
 use crate::notation::MoveError;
 use crate::position::Position;
@@ -48,18 +49,25 @@ fn set_up(record: &mut Record) -> Result<(), Fault> {
     if record.tags.len() > MAX_TAGS {
         return Err(Fault::TooManyTags);
     }
-    let variant = record.tag("Variant").unwrap_or_default().into_owned();
-    match &variant.to_lowercase().replace([' ', '-', '_'], "")[..] {
-        "" | "?" | "standard" | "chess" | "normal" | "classical" | "fromposition" => {}
-        "chess960" | "960" | "fischerandom" | "fischerrandom" | "fischerrandomchess" | "frc"
-        | "dfrc" | "freestyle" | "wild/fr" => record.is_chess960 = true,
-        _ => return Err(Fault::Variant(variant.chars().take(LONGEST_WORD).collect())),
-    }
+    record.is_chess960 = variant(record)? == Variant::Chess960;
     if let Some(fen) = record.tag("FEN").filter(|fen| !matches!(fen.trim(), "" | "?" | "-")) {
         record.start = fen.parse().map_err(Fault::Fen)?;
     }
     record.is_chess960 |= record.start.needs_chess960();
     Ok(())
+}
+
+/// What the tags say, whatever the position needs.
+pub fn variant(record: &Record) -> Result<Variant, Fault> {
+    let name = record.tag("Variant").unwrap_or_default();
+    match &name.to_lowercase().replace([' ', '-', '_'], "")[..] {
+        "" | "?" | "standard" | "chess" | "normal" | "classical" | "fromposition" => {
+            Ok(Variant::Standard)
+        }
+        "chess960" | "960" | "fischerandom" | "fischerrandom" | "fischerrandomchess" | "frc"
+        | "dfrc" | "freestyle" | "wild/fr" => Ok(Variant::Chess960),
+        _ => Err(Fault::Variant(name.chars().take(LONGEST_WORD).collect())),
+    }
 }
 
 struct Builder<'a> {

@@ -76,6 +76,12 @@ impl Record {
         self.tag("Result").and_then(|text| super::lexer::result(&text)).unwrap_or(UNFINISHED)
     }
 
+    /// Where the castling rights of its FEN are not taken at their word.
+    pub fn castling_notes(&self) -> Vec<String> {
+        let variant = super::build::variant(self).unwrap_or_default();
+        self.tag("FEN").map_or_else(Vec::new, |fen| Position::castling_notes(&fen, variant))
+    }
+
     /// The moves, as far as the first null move.
     pub fn game(&self) -> Game {
         let mut game = Game::new(self.start);

@@ -7,7 +7,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use bytemuck::{bytes_of, bytes_of_mut, cast_slice, cast_slice_mut};
-use cinto::common::write_whole;
+use cinto::common::{warn, write_whole};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -73,7 +73,7 @@ fn read(path: &Path, header: &mut Header, model: &mut Model) -> Result<Vec<u8>> 
         saved.settings
     );
     if version == 1 {
-        eprintln!("{} does not say what data it had; taking it to be this", path.display());
+        warn(&format!("{} does not say what data it had; taking it to be this", path.display()));
     } else {
         ensure!(
             saved.data == header.data,

@@ -14,11 +14,12 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use anyhow::{Context, Result};
-use cinto::common::{read_up_to, write_whole};
-use cinto_search::nnue::Parts;
+use cinto::common::read_up_to;
+use cinto_search::nnue::{MAGIC, Parts};
 use serde_json::{Value, json};
 
 use crate::optimiser::Schedule;
+use crate::output;
 use crate::progress::Progress;
 pub use batch::Batch;
 use checkpoint::Header;
@@ -66,6 +67,7 @@ pub struct Run<'a> {
 impl<'a> Run<'a> {
     /// Starts or resumes a run. Also returns what the checkpoint was asked to remember.
     pub fn open(options: &'a Options, course: Course) -> Result<(Self, Vec<u8>)> {
+        output::check(&options.output, &MAGIC)?;
         let Course { settings, data, schedule, validation } = course;
         let (mut header, mut model) =
             (Header::new(settings, data), Model::random(&options.settings));
@@ -76,7 +78,6 @@ impl<'a> Run<'a> {
             let mut adopt = || model.adopt(&Parts::from_bytes(&read_up_to(path, 256)?)?);
             adopt().with_context(|| format!("cannot start from {}", path.display()))?;
         }
-        // Shows at once that the output's folder can be written to.
         checkpoint::save(&path, &header, &model, &memory)?;
 
         let progress = Progress::new(header.steps_done, schedule.steps);
@@ -145,17 +146,15 @@ impl<'a> Run<'a> {
     /// Writes the network, and beside it how it was made.
     pub fn finish(mut self, mut provenance: Value) -> Result<()> {
         // The loss on record is that of the rounded weights, which the engine will use.
-        let (network, output) = (self.model.quantised(), &self.options.output);
+        let (network, path) = (self.model.quantised(), &self.options.output);
         self.model.adopt(&network)?;
         let loss = self.model.loss(&self.validation);
         provenance["validation_loss"] = json!(loss);
         provenance["validation_positions"] =
             json!(self.validation.iter().map(Batch::len).sum::<usize>());
-        write_whole(output, &[&network.to_bytes()])?;
-        let provenance = serde_json::to_vec_pretty(&provenance)?;
-        write_whole(&output.with_added_extension("json"), &[&provenance, b"\n"])?;
+        output::write(path, &network.to_bytes(), &provenance)?;
         fs::remove_file(self.options.checkpoint())?;
-        self.progress.log(&format!("wrote {}, validation loss {loss:.6}", output.display()));
+        self.progress.log(&format!("wrote {}, validation loss {loss:.6}", path.display()));
         Ok(())
     }
 }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use cinto::common::read_book;
+use cinto::common::{read_book, warn};
 use cinto_movegen::{Game, PieceKind, Position, Variant};
 use rand::prelude::*;
 
@@ -32,9 +32,10 @@ impl Openings {
     pub fn read(sources: &Sources, variant: Variant) -> Result<Self> {
         let games = sources.openings.as_deref().map(pgn::read_games).transpose()?;
         let positions = |game: &Game| game.history().map(|(position, _)| position).collect();
+        let book = |path| read_book(path, variant, warn);
         Ok(Self {
             games: games.iter().flatten().map(|record| positions(&record.game())).collect(),
-            book: sources.book.as_deref().map(read_book).transpose()?.unwrap_or_default(),
+            book: sources.book.as_deref().map(book).transpose()?.unwrap_or_default(),
             variant,
         })
     }

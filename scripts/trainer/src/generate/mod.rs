@@ -14,7 +14,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use cinto_movegen::Variant;
-use cinto_search::{Engine, Network, Worker};
+use cinto_search::{Engine, Worker};
 use rand::SeedableRng;
 use serde::Serialize;
 
@@ -98,10 +98,9 @@ enum Source {
 impl Source {
     fn start(arguments: &Arguments) -> Result<Self> {
         Ok(match arguments.settings.self_play {
-            Some(nodes) => Self::SelfPlay {
-                worker: Box::new(Worker::new(Network::default(), Engine::DEFAULT_HASH)?),
-                nodes,
-            },
+            Some(nodes) => {
+                Self::SelfPlay { worker: Box::new(Worker::built_in(Engine::DEFAULT_HASH)?), nodes }
+            }
             None => Self::Teacher(Teacher::start(
                 &arguments.teacher,
                 arguments.settings.lines,

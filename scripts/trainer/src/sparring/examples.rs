@@ -3,8 +3,8 @@
 use anyhow::Result;
 use cinto_movegen::pgn::Record;
 use cinto_movegen::{Color, Game};
+use cinto_search::Worker;
 use cinto_search::sparring::{self, Scene};
-use cinto_search::{Network, Worker};
 use rayon::prelude::*;
 
 use crate::progress::Progress;
@@ -42,7 +42,7 @@ pub fn observe(games: Vec<RatedGame>) -> Result<Vec<Example>> {
     let progress = Progress::new(0, games.len() as u64);
     progress.log(&format!("searching the positions of {} games", games.len()));
     let observe_part = |games: &[RatedGame]| -> Result<Vec<Example>> {
-        let (mut worker, mut examples) = (Worker::new(Network::default(), 1)?, Vec::new());
+        let (mut worker, mut examples) = (Worker::built_in(1)?, Vec::new());
         for RatedGame { game, ratings } in games {
             let mut so_far = Game::new(*game.start());
             for (position, mv) in game.history() {

@@ -153,15 +153,15 @@ fn through_layers(model: &Model, trace: &Trace, slope: f32, gradient: &mut Model
 #[cfg(test)]
 mod tests {
     use cinto_movegen::Game;
+    use cinto_search::Worker;
     use cinto_search::sparring::observe;
-    use cinto_search::{Network, Worker};
 
     use super::*;
 
     #[test]
     fn a_step_against_the_gradient_lowers_the_loss_as_much_as_it_promises() {
         const LENGTH: f32 = 1e-4;
-        let mut worker = Worker::new(Network::default(), 1).unwrap();
+        let mut worker = Worker::built_in(1).unwrap();
         let inputs = Inputs::new(&observe(&mut worker, &Game::default(), 1500), 1500);
         let mut model = random_model(&mut Rng::seed_from_u64(1));
         let mut gradient: Box<Model> = zeroed_box();

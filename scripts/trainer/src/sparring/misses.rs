@@ -1,15 +1,16 @@
 //! The `misses` command: how often people and the sparring opponent overlook what is plain to see.
 
+use std::io::{self, Write};
 use std::num::NonZeroUsize;
 use std::ops::Range;
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use cinto_movegen::{Game, Move, PieceKind, Position};
+use cinto_search::Worker;
 use cinto_search::exchange::wins_at_least;
 use cinto_search::sparring::model::Model;
 use cinto_search::sparring::{chances, observe};
-use cinto_search::{Network, Worker};
 use rayon::prelude::*;
 
 use super::examples::RatedGame;
@@ -52,7 +53,8 @@ type Case = (Game, Vec<Move>, Move);
 
 pub fn run(arguments: &Arguments) -> Result<()> {
     let games: Vec<_> = read_games(&arguments.games)?.into_iter().map(RatedGame::new).collect();
-    println!("| Missed | Rating | Positions | People, % | Cinto, % |\n|---|---|---|---|---|");
+    let print = |text: &str| writeln!(io::stdout(), "{text}").context("cannot write the output");
+    print("| Missed | Rating | Positions | People, % | Cinto, % |\n|---|---|---|---|---|")?;
     for (name, chance) in KINDS {
         for (rating, band) in BANDS {
             let cases = games.iter().flat_map(|game| cases(game, &band, chance));
@@ -63,12 +65,12 @@ pub fn run(arguments: &Arguments) -> Result<()> {
             let [people, cinto] =
                 [0, 1].map(|who| parts.iter().map(|part| part[who]).sum::<f64>() / count);
             let margin = 196.0 * (people * (1.0 - people) / count).sqrt();
-            println!(
+            print(&format!(
                 "| {name} | {rating} | {} | {:.1} ± {margin:.1} | {:.1} |",
                 cases.len(),
                 100.0 * people,
                 100.0 * cinto
-            );
+            ))?;
         }
     }
     Ok(())
@@ -92,7 +94,7 @@ fn cases(rated: &RatedGame, band: &Range<u32>, chance: Chance) -> Vec<Case> {
 
 /// The people's misses, and the sum of Cinto's chances of one.
 fn count_misses(cases: &[Case], rating: u32) -> Result<[f64; 2]> {
-    let (mut worker, mut misses) = (Worker::new(Network::default(), 1)?, [0.0; 2]);
+    let (mut worker, mut misses) = (Worker::built_in(1)?, [0.0; 2]);
     for (game, takers, played) in cases {
         let scene = observe(&mut worker, game, rating);
         let taking = scene.choices.iter().filter(|choice| takers.contains(&choice.mv));

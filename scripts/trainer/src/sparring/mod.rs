@@ -9,11 +9,12 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use cinto_search::sparring::model::Model;
+use cinto_search::sparring::model::{MAGIC, Model};
 use serde::Serialize;
 
+use crate::output;
 use crate::pgn::read_games;
-use cinto::common::{ensure_writable, write_whole};
+use cinto::common::warn;
 use examples::RatedGame;
 
 /// One game in this many is kept back for validation, beginning with the first.
@@ -59,7 +60,7 @@ pub fn run(Arguments { games: path, output, settings, .. }: &Arguments) -> Resul
         "validation_games": validation.len(),
         "settings": settings,
     });
-    ensure_writable(output)?;
+    output::check(output, MAGIC)?;
 
     let validation = examples::observe(validation.into_iter().map(|(_, game)| game).collect())?;
     let mut training = examples::observe(training.into_iter().map(|(_, game)| game).collect())?;
@@ -69,14 +70,10 @@ pub fn run(Arguments { games: path, output, settings, .. }: &Arguments) -> Resul
     // The figures on record are those of the rounded weights, which the engine will use.
     let model = Model::from_bytes(&bytes).expect("it has just been written");
     let figures = validation::by_band(&model, &validation);
-    figures.iter().for_each(|band| eprintln!("{band}"));
+    figures.iter().for_each(|band| warn(&band.to_string()));
     provenance["training_positions"] = training.len().into();
     provenance["validation"] = serde_json::to_value(figures)?;
-    write_whole(output, &[&bytes])?;
-    write_whole(
-        &output.with_added_extension("json"),
-        &[&serde_json::to_vec_pretty(&provenance)?, b"\n"],
-    )?;
-    eprintln!("wrote {}", output.display());
+    output::write(output, &bytes, &provenance)?;
+    warn(&format!("wrote {}", output.display()));
     Ok(())
 }

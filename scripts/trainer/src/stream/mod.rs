@@ -7,7 +7,7 @@ mod seen;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use cinto::common::{read_book, read_up_to};
+use cinto::common::{read_book, read_up_to, warn};
 use cinto_movegen::{Position, Variant};
 use rand::prelude::*;
 use rayon::prelude::*;
@@ -76,7 +76,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let buffer = batch_size * usize::from(plan.buffer);
     let validation = match &arguments.validation {
         Some(path) => {
-            let positions = read_book(path)?;
+            let positions = read_book(path, Variant::Chess960, warn)?;
             let fits = positions.iter().all(|position| position.occupied().len() <= 32);
             ensure!(fits, "{} has a position with more than 32 men", path.display());
             positions

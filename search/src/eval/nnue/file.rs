@@ -14,6 +14,7 @@ pub const HIDDEN_WEIGHT_ONE: i16 = 128;
 /// The most neurons that a side may have.
 pub const MAX_WIDTH: usize = 4096;
 
+/// How every version of the file begins.
 pub const MAGIC: [u8; 8] = *b"CINTONET";
 const FORMAT_VERSION: u32 = 1;
 const MAX_KING_BUCKETS: usize = 32;

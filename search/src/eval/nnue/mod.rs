@@ -14,7 +14,7 @@ mod network;
 mod tile;
 
 pub use accumulator::{Evaluator, VALUE_PER_LOGIT};
-pub use file::{HIDDEN_WEIGHT_ONE, MAX_WIDTH, NetworkError, Parts};
+pub use file::{HIDDEN_WEIGHT_ONE, MAGIC, MAX_WIDTH, NetworkError, Parts};
 pub use kernels::{Kernels, TileWeights, hidden_sums, regroup};
 pub use network::Network;
 pub use tile::{ACTIVATION_ONE, PAIRS, Products, TILE, Tile};
