@@ -6,7 +6,7 @@ cd "$(dirname "$0")/.."
 limit=10000000
 
 rm -f target/package/*.crate
-cargo package --quiet --locked --allow-dirty --no-verify --workspace --exclude cinto-trainer
+cargo package --quiet --locked --allow-dirty --no-verify --workspace
 for package in target/package/*.crate; do
     size=$(wc -c <"$package")
     echo "$package: $size bytes"
