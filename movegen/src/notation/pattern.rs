@@ -2,9 +2,9 @@
 
 use crate::bitboard::Bitboard;
 use crate::castling::{Castle, Wing};
-use crate::moves::Move;
+use crate::moves::{Move, MoveList};
 use crate::piece::PieceKind;
-use crate::position::Position;
+use crate::position::{MoveSink, Position, Stage};
 use crate::square::Square;
 
 /// Why the text of a move was refused.
@@ -43,17 +43,18 @@ pub enum MovePattern {
 impl MovePattern {
     /// The one legal move that fits.
     pub fn resolve(self, position: &Position) -> Result<Move, MoveError> {
-        let legal = position.legal_moves();
-        let mut fitting: Vec<Move> =
-            legal.iter().copied().filter(|&mv| self.fits(mv, position)).collect();
+        let mut fitting = Fitting { pattern: self, position, moves: MoveList::new() };
+        position.generate(Stage::All, &mut fitting);
+        let fitting = &mut fitting.moves;
         if fitting.is_empty() {
             // Only as a last resort, since in Chess960 `f1g1` may also be a plain step.
-            fitting.extend(legal.iter().filter(|&&mv| self.names_kings_path(mv)));
+            fitting
+                .extend(position.legal_moves().into_iter().filter(|&mv| self.names_kings_path(mv)));
         }
         match fitting[..] {
             [] => Err(MoveError::Illegal),
             [mv] => Ok(mv),
-            _ => Err(MoveError::Ambiguous(fitting)),
+            _ => Err(MoveError::Ambiguous(fitting.to_vec())),
         }
     }
 
@@ -75,6 +76,42 @@ impl MovePattern {
             let (from, to) = (Bitboard::of(castle.king), castle.destination().king);
             to != castle.king && self == Self::Travel { kind: None, from, to, promotion: None }
         })
+    }
+}
+
+/// Keeps the moves that fit a pattern. Most are turned away a set at a time.
+struct Fitting<'a> {
+    pattern: MovePattern,
+    position: &'a Position,
+    moves: MoveList,
+}
+
+impl Fitting<'_> {
+    fn target(&self) -> Bitboard {
+        match self.pattern {
+            MovePattern::Castle(_) => Bitboard::EMPTY,
+            MovePattern::Travel { to, .. } => Bitboard::of(to),
+        }
+    }
+}
+
+impl MoveSink for Fitting<'_> {
+    fn push(&mut self, mv: Move) {
+        if self.pattern.fits(mv, self.position) {
+            self.moves.push(mv);
+        }
+    }
+
+    fn push_piece_moves(&mut self, from: Square, targets: Bitboard) {
+        if let Some(to) = (targets & self.target()).first() {
+            self.push(Move::plain(from, to));
+        }
+    }
+
+    fn push_pawn_moves(&mut self, targets: Bitboard, delta: i8) {
+        if let Some(to) = (targets & self.target()).first() {
+            self.push(Move::plain(to.offset(-delta), to));
+        }
     }
 }
 

@@ -1,5 +1,7 @@
 //! Standard Algebraic Notation.
 
+use arrayvec::ArrayVec;
+
 use super::pattern::{MoveError, MovePattern};
 use crate::attacks;
 use crate::bitboard::Bitboard;
@@ -97,8 +99,11 @@ impl MovePattern {
     /// unless all the text is in one case and no such move is legal.
     pub fn readings(text: &str) -> impl Iterator<Item = Self> + use<> {
         let text = text.trim().trim_end_matches("e.p.").trim_end_matches(['+', '#', '!', '?', ' ']);
-        let symbols: Vec<u8> = text.bytes().filter(|symbol| !b"xX:-=".contains(symbol)).collect();
-        let mut readings = match &symbols.to_ascii_lowercase()[..] {
+        // No move is as long as there is room for.
+        let symbols = text.bytes().filter(|symbol| !b"xX:-=".contains(symbol));
+        let symbols: ArrayVec<u8, 8> =
+            symbols.map(|symbol| symbol.to_ascii_lowercase()).take(8).collect();
+        let mut readings = match &symbols[..] {
             b"oo" | b"00" => [Some(Self::Castle(Wing::Kingside)), None],
             b"ooo" | b"000" => [Some(Self::Castle(Wing::Queenside)), None],
             [] => [None, None],

@@ -1,5 +1,6 @@
 //! From one game's tokens to its record.
 
+use std::borrow::Cow;
 use std::iter::Peekable;
 use std::vec::IntoIter;
 
@@ -178,7 +179,9 @@ pub fn read_move(position: &Position, word: &str) -> Result<Option<Move>, MoveEr
         '†' => Some('+'),
         _ => Some(symbol),
     };
-    let text: String = word.chars().filter_map(letter).collect();
+    let is_plain = word.bytes().all(|symbol| symbol.is_ascii() && !b"()/".contains(&symbol));
+    let text: Cow<str> =
+        if is_plain { word.into() } else { word.chars().filter_map(letter).collect() };
     let text = text.trim_end_matches(['+', '#']);
     position.parse_san(text.strip_suffix("ep").unwrap_or(text)).map(Some)
 }

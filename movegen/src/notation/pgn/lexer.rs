@@ -31,6 +31,9 @@ const ELLIPSIS: &[u8] = "…".as_bytes();
 pub fn skip_blanks(mut text: &[u8]) -> &[u8] {
     loop {
         text = text.trim_ascii_start();
+        if text.first().is_some_and(u8::is_ascii_graphic) {
+            return text;
+        }
         match BLANKS.iter().find_map(|blank| text.strip_prefix(*blank)) {
             Some(rest) => text = rest,
             None => return text,
@@ -59,7 +62,8 @@ fn split_result(text: &[u8]) -> Option<(&'static str, &[u8])> {
 
 /// The token at the start of a line's remainder, and what follows it. Braces are the reader's job.
 pub fn split_token(text: &[u8]) -> (Option<Token>, &[u8]) {
-    if let Some((result, rest)) = split_result(text) {
+    let is_letter = text.first().is_some_and(u8::is_ascii_alphabetic);
+    if !is_letter && let Some((result, rest)) = split_result(text) {
         return (Some(Token::Result(result)), rest);
     }
     let digits = text.iter().take_while(|symbol| symbol.is_ascii_digit()).count();
