@@ -68,7 +68,7 @@ fn a_network_is_loaded_and_a_bad_one_is_refused_by_name() {
         ("header", NETWORK[..20].to_vec(), "the network is truncated"),
         ("short", NETWORK[..NETWORK.len() - 1].to_vec(), "the network is truncated"),
         ("long", [NETWORK, b"\n"].concat(), "the network is damaged"),
-        ("future", altered(8), "network format 2 is unknown"),
+        ("future", [&NETWORK[..8], &[9], &NETWORK[9..]].concat(), "network format 9 is unknown"),
         ("shape", altered(12), "the network is damaged"),
         ("flipped", altered(5000), "the network is damaged"),
     ] {

@@ -1,5 +1,6 @@
 //! What released versions wrote and printed. `scripts/trainer/tests` opens the trainer's own files.
 
+use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use crate::harness::*;
@@ -42,4 +43,19 @@ fn a_script_for_the_first_release_prints_what_it_printed() {
     shell.arg(fixture("script.sh")).arg(command().get_program()).current_dir(&folder);
     let output = shell.output().unwrap();
     assert_eq!(text_of(&output), std::fs::read_to_string(fixture("script.txt")).unwrap());
+}
+
+#[test]
+fn a_hash_file_of_version_1_loads_with_its_own_network_and_with_no_other() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("table.hash");
+    let mut packed = flate2::read::GzDecoder::new(File::open(fixture("table.hash.gz")).unwrap());
+    std::io::copy(&mut packed, &mut File::create(&path).unwrap()).unwrap();
+    let mut cinto = Cinto::with(&[&format!("HashFile value {}", path.display())]);
+    let load = "setoption name LoadHashFromFile";
+    cinto.refuse(load, "table.hash': the hash file was made with another network");
+    let network = fixture("network.nnue");
+    cinto.accept(&format!("setoption name EvalFile value {}\n{load}", network.display()));
+    let restored = &cinto.search(START, "depth 7").sets[0][0];
+    assert_eq!((restored.depth, &restored.pv[0][..]), (6, "g1h3"));
 }

@@ -4,7 +4,7 @@
 
 use cinto_movegen::Position;
 use cinto_search::Network;
-use cinto_search::nnue::features::KingBuckets;
+use cinto_search::nnue::features::{KingBuckets, RELATION_INPUTS};
 use cinto_search::nnue::{Evaluator, Parts};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
@@ -16,7 +16,9 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let rows = vec![buckets as i16 / 2; 128 * (768 * king_buckets.count() + 1)];
     let hidden_weights = vec![[buckets as i8; _]; 8 * 128];
     let heads = bytemuck::zeroed_vec(8);
-    let mut file = Parts { width: 128, king_buckets, rows, hidden_weights, heads }.to_bytes();
+    let relation_rows = vec![buckets as i8; usize::from(buckets % 16 == 1) * 128 * RELATION_INPUTS];
+    let parts = Parts { width: 128, king_buckets, rows, relation_rows, hidden_weights, heads };
+    let mut file = parts.to_bytes();
     file.truncate(file.len() - 4);
     let start = if place < 80 { place.into() } else { file.len() / 256 * usize::from(place) };
     file[start..].iter_mut().zip(patch).for_each(|(byte, new)| *byte = *new);

@@ -66,14 +66,6 @@ impl Step {
     pub fn within(self, max_weight: f32) -> Self {
         Self { max_weight, ..self }
     }
-
-    #[inline(always)]
-    fn take(self, value: &mut f32, variance: &mut f32, slope: f32, heading: f32) {
-        *variance += (1.0 - VARIANCE_DECAY) * (slope * slope - *variance);
-        let direction = self.correction * heading / (variance.sqrt() + EPSILON);
-        let moved = *value - self.rate * (direction + self.decay * *value);
-        *value = moved.max(-self.max_weight).min(self.max_weight);
-    }
 }
 
 /// Weights, with the optimiser's memory of their gradients.
@@ -97,17 +89,10 @@ impl<const N: usize> Weights<N> {
         for index in 0..N {
             let slope = gradient[index] + TINY;
             momenta[index] += (1.0 - MOMENTUM_DECAY) * (slope - momenta[index]);
-            step.take(&mut values[index], &mut variances[index], slope, momenta[index]);
-        }
-    }
-
-    /// RMSProp. For the first layer it learns as well, and moves a third less memory.
-    #[inline(always)]
-    pub fn descend_without_momentum(&mut self, gradient: &[f32; N], step: Step) {
-        let [values, _, variances] = &mut self.0;
-        for index in 0..N {
-            let slope = gradient[index] + TINY;
-            step.take(&mut values[index], &mut variances[index], slope, slope);
+            variances[index] += (1.0 - VARIANCE_DECAY) * (slope * slope - variances[index]);
+            let direction = step.correction * momenta[index] / (variances[index].sqrt() + EPSILON);
+            let moved = values[index] - step.rate * (direction + step.decay * values[index]);
+            values[index] = moved.max(-step.max_weight).min(step.max_weight);
         }
     }
 }

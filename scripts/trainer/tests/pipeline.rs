@@ -105,16 +105,20 @@ fn copy_dataset(folder: &Path) {
 }
 
 #[test]
-fn a_data_set_and_a_checkpoint_of_version_1_go_on() {
-    let folder = tempfile::tempdir().unwrap();
-    copy_dataset(folder.path());
-    let packed = fs::File::open(fixture("resumed.nnue.checkpoint.gz")).unwrap();
-    let mut checkpoint = fs::File::create(folder.path().join("resumed.nnue.checkpoint")).unwrap();
-    std::io::copy(&mut flate2::read::GzDecoder::new(packed), &mut checkpoint).unwrap();
-    let settings =
-        "--from network.nnue --width 128 --king-buckets 1 --samples 0.0002 --batch-size 2";
-    let log = succeed(folder.path(), &format!("train dataset -o resumed.nnue {settings}"));
-    assert!(log.contains("from step 5 of 100") && log.contains("wrote resumed.nnue"), "{log}");
+fn a_data_set_and_the_checkpoints_of_released_versions_go_on() {
+    for (version, loss) in [(1, "0.124593"), (2, "0.124601")] {
+        let folder = tempfile::tempdir().unwrap();
+        copy_dataset(folder.path());
+        let packed = fixture(&format!("../version-{version}/resumed.nnue.checkpoint.gz"));
+        let mut packed = flate2::read::GzDecoder::new(fs::File::open(packed).unwrap());
+        let mut unpacked = fs::File::create(folder.path().join("resumed.nnue.checkpoint")).unwrap();
+        std::io::copy(&mut packed, &mut unpacked).unwrap();
+        let settings =
+            "--from network.nnue --width 128 --king-buckets 1 --samples 0.0002 --batch-size 2";
+        let log = succeed(folder.path(), &format!("train dataset -o resumed.nnue {settings}"));
+        assert!(log.contains(&format!("from step 5 of 100: validation {loss}")), "{log}");
+        assert!(log.contains("wrote resumed.nnue"), "{log}");
+    }
 }
 
 #[test]
@@ -213,4 +217,13 @@ fn the_stream_learns_from_a_teacher_and_goes_on_after_a_kill_to_the_same_result(
     assert!(!succeed(folder, &stream("broken")).contains("from step 0 "));
     assert!(fs::read(folder.join("whole")).unwrap() == fs::read(folder.join("broken")).unwrap());
     fail(folder, &stream("again --from whole"), "has seen the games of seed 1");
+
+    fs::create_dir(folder.join("games")).unwrap();
+    fail(folder, &stream("near --games games"), "it holds no PGN file");
+    let game = "1. e4 e5 2. Nf3 Nc6 3. Bb5 a6 4. Ba4 Nf6 5. O-O Be7 6. Re1 b5 7. Bb3 d6 *\n\n";
+    fs::write(folder.join("games/a.PGN"), [game, "1. d4 Ke3 *\n\n", game].concat()).unwrap();
+    // One game does not have positions enough, so this also shows that the run still ends.
+    let log = succeed(folder, &stream("near --games games --walk 1 --unsettled-percent 50"));
+    assert!(log.contains("faulty or set up: 1"), "{log}");
+    assert!(fs::read_to_string(folder.join("near.json")).unwrap().contains("\"games\": 1,"));
 }

@@ -173,7 +173,7 @@ impl<'a, C: Kernels> Searcher<'a, C> {
     #[inline(always)]
     pub(super) fn descend(&mut self, position: &mut Position, ply: Ply, mv: Move) {
         self.nodes += 1;
-        self.evaluator.push(position.change(mv));
+        self.evaluator.push(position);
         self.earlier_keys.push(position.key());
         self.frames[ply].occupied = position.occupied();
         self.frames[ply].played = Some(Arrival::of(position, mv));

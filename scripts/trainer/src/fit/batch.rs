@@ -1,14 +1,22 @@
 //! Turning positions into the network's inputs.
 
+use arrayvec::ArrayVec;
 use bulletformat::BulletFormat;
-use cinto_movegen::Color;
-use cinto_search::nnue::features::{INPUTS, OUTPUT_BUCKETS, View, output_bucket};
+use cinto_movegen::cpu::InstructionSet;
+use cinto_movegen::{Color, dispatch};
+use cinto_search::nnue::Snapshot;
+use cinto_search::nnue::features::{
+    INPUTS, KingBuckets, MAX_RELATIONS, OUTPUT_BUCKETS, View, output_bucket,
+};
 
 use super::settings::Settings;
 use crate::record::{self, Record};
 
 /// The sets of weights that lead on from an accumulator.
 pub const OUTPUTS: usize = 2 * OUTPUT_BUCKETS;
+
+/// So many rows take about as long to add as one takes to come from the shared cache.
+const LOOKAHEAD: usize = 8;
 
 /// One side's view of one position.
 #[derive(Clone, Copy)]
@@ -17,21 +25,15 @@ pub struct Half {
     pub sample: u32,
     /// Twice the output bucket, plus one for the side that is not to move.
     pub output: u8,
-    length: u8,
-    inputs: [u16; 33],
-}
-
-impl Half {
-    /// The rows to add up: the biases, and one for each piece.
-    #[inline(always)]
-    pub fn inputs(&self) -> &[u16] {
-        &self.inputs[..self.length.into()]
-    }
+    /// Where its inputs start among the batch's, where its relations do, and where they end.
+    edges: [u32; 3],
 }
 
 pub struct Batch {
     /// By king bucket and output, so that their weights stay in the cache while they are needed.
     pub halves: Vec<Half>,
+    /// The rows of each half in turn: the biases, the men's and the relations'.
+    inputs: Vec<u16>,
     /// For each position, where its two halves are.
     pub places: Vec<[u32; 2]>,
     /// For each position, its output bucket and the expected result to learn.
@@ -40,58 +42,85 @@ pub struct Batch {
 
 impl Batch {
     pub fn new(records: &[Record], settings: &Settings, result_percent: u8) -> Self {
-        let buckets = settings.king_buckets.buckets();
-        let bias_row = (buckets.count() * INPUTS) as u16;
         let blend = f32::from(result_percent) / 100.0;
-        let views = |record| {
-            let kings = record::kings(record);
-            Color::ALL.map(|color| View::new(color, kings[color.index()], &buckets))
-        };
-
-        // A counting sort, so that each half is written straight to its place.
-        let mut next_place = vec![0; buckets.count() * OUTPUTS + 1];
-        for record in records {
-            let bucket = output_bucket(record.occ.count_ones() as usize);
-            for (side, view) in views(record).into_iter().enumerate() {
-                next_place[view.bucket() * OUTPUTS + 2 * bucket + side + 1] += 1;
-            }
-        }
-        (1..next_place.len()).for_each(|group| next_place[group] += next_place[group - 1]);
-
-        let blank = Half { sample: 0, output: 0, length: 0, inputs: [bias_row; _] };
-        let mut batch = Self {
-            halves: vec![blank; 2 * records.len()],
-            places: Vec::new(),
-            targets: Vec::new(),
-        };
-        for (sample, record) in (0..).zip(records) {
-            let men = record.occ.count_ones() as usize;
-            let bucket = output_bucket(men);
-            let views = views(record);
-            let mut halves = [0, 1].map(|side| Half {
-                sample,
-                output: 2 * bucket as u8 + side,
-                length: men as u8 + 1,
-                ..blank
-            });
-            for (index, (piece, square)) in record::pieces(record).enumerate() {
-                for (half, view) in halves.iter_mut().zip(views) {
-                    half.inputs[index + 1] = view.input(piece, square) as u16;
-                }
-            }
-            batch.places.push([0, 1].map(|side| {
-                let group = views[side].bucket() * OUTPUTS + usize::from(halves[side].output);
-                batch.halves[next_place[group]] = halves[side];
-                next_place[group] += 1;
-                next_place[group] as u32 - 1
-            }));
+        let target = |record: &Record| {
             let target = record.blended_result(blend, settings.score_scale.recip() as f32);
-            batch.targets.push((bucket, target));
+            (output_bucket(record.occ.count_ones() as usize), target)
+        };
+        let targets: Vec<_> = records.iter().map(target).collect();
+        let buckets = settings.king_buckets.buckets();
+        let (mut unsorted, mut inputs) = (Vec::new(), Vec::with_capacity(192 * records.len()));
+        for (sample, (record, &(bucket, _))) in (0..).zip(records.iter().zip(&targets)) {
+            let halves = dispatch!(InstructionSet::chosen(), |_cpu| list_inputs(
+                record,
+                &buckets,
+                &mut inputs
+            ));
+            for (side, (view, edges)) in (0..).zip(halves) {
+                unsorted
+                    .push((view.bucket(), Half { sample, output: 2 * bucket as u8 + side, edges }));
+            }
         }
+        unsorted.sort_by_cached_key(|(king_bucket, half)| (*king_bucket as u8, half.output));
+
+        let mut batch = Self {
+            halves: Vec::with_capacity(unsorted.len()),
+            inputs: Vec::with_capacity(inputs.len()),
+            places: vec![[0; 2]; records.len()],
+            targets,
+        };
+        for (place, (_, half)) in (0..).zip(unsorted) {
+            let ([start, _, end], moved_to) = (half.edges, batch.inputs.len() as u32);
+            batch.inputs.extend(&inputs[start as usize..end as usize]);
+            batch.places[half.sample as usize][usize::from(half.output % 2)] = place;
+            batch
+                .halves
+                .push(Half { edges: half.edges.map(|edge| edge - start + moved_to), ..half });
+        }
+        batch.inputs.extend([0; LOOKAHEAD]);
         batch
     }
 
     pub fn len(&self) -> usize {
         self.targets.len()
     }
+
+    /// The rows to add up: the biases, one for each man, and perhaps one for each relation. With
+    /// each comes a later one, to prefetch.
+    #[inline(always)]
+    pub fn inputs(
+        &self,
+        half: &Half,
+        with_relations: bool,
+    ) -> impl Iterator<Item = (usize, usize)> {
+        let [start, end] =
+            [0, 1 + usize::from(with_relations)].map(|edge| half.edges[edge] as usize);
+        let pairs = self.inputs[start..end].iter().zip(&self.inputs[start + LOOKAHEAD..]);
+        pairs.map(|(&input, &coming)| (input.into(), coming.into()))
+    }
+}
+
+/// Appends the inputs of the side to move, and then those of the other side.
+#[inline(always)]
+fn list_inputs(
+    record: &Record,
+    buckets: &KingBuckets,
+    inputs: &mut Vec<u16>,
+) -> [(View, [u32; 3]); 2] {
+    let (snapshot, kings) = (Snapshot::of(record::pieces(record)), record::kings(record));
+    let (all, mut relations) =
+        (snapshot.without(&Snapshot::EMPTY), ArrayVec::<_, MAX_RELATIONS>::new());
+    all.relations(|input| relations.push(input));
+    let bias_row = buckets.count() * INPUTS;
+    let mut halves =
+        Color::ALL.map(|color| (View::new(color, kings[color.index()], buckets), [0; 3]));
+    for (view, edges) in &mut halves {
+        edges[0] = inputs.len() as u32;
+        inputs.push(bias_row as u16);
+        all.men(|man| inputs.push((view.bucket() * INPUTS + view.row(man)) as u16));
+        edges[1] = inputs.len() as u32;
+        inputs.extend(relations.iter().map(|&input| (bias_row + 1 + view.row(input)) as u16));
+        edges[2] = inputs.len() as u32;
+    }
+    halves
 }

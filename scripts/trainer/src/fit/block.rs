@@ -8,11 +8,13 @@
 use std::array::from_fn;
 
 use bytemuck::{Pod, Zeroable, cast, cast_ref};
-use cinto_search::nnue::features::INPUTS;
-use cinto_search::nnue::head::{HIDDEN, add_scaled};
-use cinto_search::nnue::{ACTIVATION_ONE, HIDDEN_WEIGHT_ONE, PAIRS, TILE, Tile};
+use cinto_search::memory::Pages;
+use cinto_search::nnue::features::{INPUTS, RELATION_INPUTS};
+use cinto_search::nnue::head::HIDDEN;
+use cinto_search::nnue::{ACTIVATION_ONE, HIDDEN_WEIGHT_ONE, PAIRS, PRODUCT_ONE, TILE, Tile};
 
-use super::batch::{Batch, OUTPUTS};
+use super::batch::{Batch, Half, OUTPUTS};
+use super::order::Activity;
 use crate::optimiser::{Step, Weights};
 
 /// Finer than the engine's integers. Training on coarse ones drives the weights to where their
@@ -25,11 +27,23 @@ const GRADIENT_PEAK: f32 = 8000.0;
 const GRADIENT_SCALES: [f32; 2] = [100.0, 1e7];
 /// What the engine's bytes can hold.
 const MAX_HIDDEN_WEIGHT: f32 = i8::MAX as f32 / HIDDEN_WEIGHT_ONE as f32;
+const MAX_RELATION_WEIGHT: f32 = i8::MAX as f32 / ACTIVATION_ONE as f32;
 
 /// Learning rates, against that of the input rows. The shared rows move every king bucket at once,
 /// and the dense layers see every position, so their gradients are the least noisy.
 const SHARED_RATE: f32 = 0.5;
 pub const DENSE_RATE: f32 = 2.5;
+
+/// Halves whose gradients are added to a dense layer's in one pass.
+const RUN: usize = 16;
+
+/// The slope of the loss at the hidden neurons, for a half at which it is not zero.
+pub struct Slope {
+    pub half: Half,
+    /// Of the half, in its batch.
+    pub place: usize,
+    pub at_hidden: [f32; HIDDEN],
+}
 
 pub type Row = Weights<TILE>;
 /// For each hidden neuron, the weight of each pair.
@@ -43,31 +57,41 @@ struct Matrix([[f32; PAIRS]; HIDDEN]);
 pub struct Block {
     /// Laid out as a network's rows: the inputs of each king bucket, then the biases.
     pub rows: Vec<Row>,
+    /// For each threat and pawn pair. Empty if these neurons do not see them.
+    pub relations: Vec<Row>,
     /// For each output bucket, those of the side to move and those of the other side.
     pub outputs: Vec<Output>,
     /// Added to every king bucket, so that what one learns the rare ones know too.
     pub shared: Vec<Row>,
     /// By neuron: the integer that stands for a gradient of one.
     pub gradient_scale: [f32; TILE],
-    /// The input rows plus `shared`, and the biases, as integers.
-    fixed: Vec<Tile>,
+    /// The input rows plus `shared`, the biases, and the relations, as integers.
+    fixed: Pages<Tile>,
     /// For each half of the batch, from the last forward pass.
     accumulators: Vec<Tile>,
     /// For each half of the batch, what this block adds to the hidden neurons.
     pub sums: Vec<[f32; HIDDEN]>,
-    /// For the input rows and the biases.
-    gradients: Vec<Tile>,
+    /// For each row of `fixed`.
+    gradients: Pages<Tile>,
 }
 
 impl Block {
-    pub fn new(rows: Vec<Row>, shared: Vec<Row>, outputs: Vec<Output>) -> Self {
+    pub fn new(
+        rows: Vec<Row>,
+        shared: Vec<Row>,
+        outputs: Vec<Output>,
+        sees_relations: bool,
+    ) -> Self {
+        let relations = vec![Row::zeroed(); if sees_relations { RELATION_INPUTS } else { 0 }];
+        let tiles = || Pages::zeroed(rows.len() + relations.len()).expect("a few MiB are free");
         let mut block = Self {
             gradient_scale: [GRADIENT_SCALES[0]; TILE],
-            fixed: vec![Tile::zeroed(); rows.len()],
-            gradients: vec![Tile::zeroed(); rows.len()],
+            fixed: tiles(),
+            gradients: tiles(),
             accumulators: Vec::new(),
             sums: Vec::new(),
             rows,
+            relations,
             shared,
             outputs,
         };
@@ -77,12 +101,27 @@ impl Block {
 
     /// Brings the integer copies up to date, after the weights have been replaced.
     pub fn refresh(&mut self) {
-        (0..=self.bias_row()).for_each(|row| self.fix(row));
+        (0..self.fixed.len()).for_each(|row| self.fix(row));
     }
 
     /// A row as the engine holds it.
     pub fn quantised(&self, row: usize) -> [i16; TILE] {
         self.rounded(row, ACTIVATION_ONE)
+    }
+
+    /// For each pair: the halves in which the engine's product is above zero, from a sample of those
+    /// of the last forward pass.
+    pub fn activity(&self) -> [Activity; PAIRS] {
+        const WORDS: usize = 256;
+        let mut activity = from_fn(|_| vec![0; WORDS]);
+        let halves = self.accumulators.iter().step_by(self.accumulators.len().div_ceil(64 * WORDS));
+        for (index, accumulator) in halves.enumerate() {
+            for (bits, product) in activity.iter_mut().zip(products(&activations(accumulator))) {
+                bits[index / 64] |=
+                    u64::from(product * f32::from(PRODUCT_ONE) >= 0.5) << (index % 64);
+            }
+        }
+        activity
     }
 
     #[inline(always)]
@@ -94,7 +133,8 @@ impl Block {
     fn rounded(&self, row: usize, one: i16) -> [i16; TILE] {
         let shared =
             if row < self.bias_row() { self.shared[row % INPUTS].values() } else { &[0.0; TILE] };
-        let (own, mut rounded) = (self.rows[row].values(), [0; TILE]);
+        let own = self.rows.get(row).unwrap_or_else(|| &self.relations[row - self.rows.len()]);
+        let (own, mut rounded) = (own.values(), [0; TILE]);
         for neuron in 0..TILE {
             rounded[neuron] = round((own[neuron] + shared[neuron]) * f32::from(one));
         }
@@ -110,12 +150,14 @@ impl Block {
     pub fn forward(&mut self, batch: &Batch) {
         self.accumulators.resize(batch.halves.len(), Tile::zeroed());
         self.sums.clear();
+        let (fixed, sees_relations) = (&self.fixed[..], !self.relations.is_empty());
         let by_pair: Vec<Matrix> =
             self.outputs.iter().map(|output| cast(by_pair(output))).collect();
         for (half, stored) in batch.halves.iter().zip(&mut self.accumulators) {
             let mut accumulator = Tile::zeroed();
-            for &input in half.inputs() {
-                accumulator.add(&self.fixed[usize::from(input)]);
+            for (input, coming) in batch.inputs(half, sees_relations) {
+                fixed.get(coming).inspect(|tile| tile.prefetch());
+                accumulator.add(&fixed[input]);
             }
             *stored = accumulator;
             let products = products(&activations(&accumulator));
@@ -123,32 +165,37 @@ impl Block {
         }
     }
 
-    /// Learns from the slope of the loss at the hidden neurons, given for each half of the batch.
     #[inline(always)]
-    pub fn backward(&mut self, batch: &Batch, slopes: &[[f32; HIDDEN]], step: Step) {
-        let weights: Vec<Matrix> =
-            self.outputs.iter().map(|output| cast(*output.values())).collect();
+    pub fn backward(&mut self, batch: &Batch, slopes: &[Slope], step: Step) {
+        let (gradients, sees_relations) = (&mut self.gradients[..], !self.relations.is_empty());
         let mut output_gradients = vec![Matrix::zeroed(); OUTPUTS];
-        for ((half, accumulator), slopes) in batch.halves.iter().zip(&self.accumulators).zip(slopes)
-        {
-            if *slopes == [0.0; HIDDEN] {
-                continue;
-            }
-            let output = usize::from(half.output);
-            let activations = activations(accumulator);
-            let (products, mut at_products) = (products(&activations), [0.0; PAIRS]);
-            for (row, &slope) in output_gradients[output].0.iter_mut().zip(slopes) {
-                add_scaled(row, &products, slope);
-            }
-            for (weights, &slope) in weights[output].0.iter().zip(slopes) {
-                add_scaled(&mut at_products, weights, slope);
-            }
-
-            let gradient = propagate(&activations, &at_products, &self.gradient_scale);
-            for &input in half.inputs() {
-                let sum = &mut self.gradients[usize::from(input)].0;
-                for (sum, term) in sum.iter_mut().zip(gradient.0) {
-                    *sum = sum.saturating_add(term);
+        let mut run_products = [[0.0; PAIRS]; RUN];
+        for slopes in slopes.chunk_by(|one, other| one.half.output == other.half.output) {
+            let output = usize::from(slopes[0].half.output);
+            let weights: Matrix = cast(*self.outputs[output].values());
+            for run in slopes.chunks(RUN) {
+                for (slope, stored) in run.iter().zip(&mut run_products) {
+                    self.accumulators.get(slope.place + RUN / 2).inspect(|tile| tile.prefetch());
+                    let activations = activations(&self.accumulators[slope.place]);
+                    *stored = products(&activations);
+                    let mut at_products = [0.0; PAIRS];
+                    for (weights, &slope) in weights.0.iter().zip(&slope.at_hidden) {
+                        add_scaled(&mut at_products, weights, slope);
+                    }
+                    let gradient = propagate(&activations, &at_products, &self.gradient_scale);
+                    for (input, coming) in batch.inputs(&slope.half, sees_relations) {
+                        gradients.get(coming).inspect(|tile| tile.prefetch());
+                        for (sum, term) in gradients[input].0.iter_mut().zip(gradient.0) {
+                            *sum = sum.saturating_add(term);
+                        }
+                    }
+                }
+                for (neuron, row) in output_gradients[output].0.iter_mut().enumerate() {
+                    let mut sum = *row;
+                    for (slope, products) in run.iter().zip(&run_products) {
+                        add_scaled(&mut sum, products, slope.at_hidden[neuron]);
+                    }
+                    *row = sum;
                 }
             }
         }
@@ -167,13 +214,13 @@ impl Block {
             let mut shared_gradient = None;
             for row in (input..bias_row).step_by(INPUTS) {
                 if let Some(gradient) = sums.take(&mut self.gradients[row]) {
-                    self.rows[row].descend_without_momentum(&gradient, step);
+                    self.rows[row].descend(&gradient, step);
                     let total = shared_gradient.get_or_insert([0.0; TILE]);
                     (0..TILE).for_each(|neuron| total[neuron] += gradient[neuron]);
                 }
             }
             if let Some(gradient) = &shared_gradient {
-                self.shared[input].descend_without_momentum(gradient, step.times(SHARED_RATE));
+                self.shared[input].descend(gradient, step.times(SHARED_RATE));
                 for row in (input..bias_row).step_by(INPUTS) {
                     self.fix(row);
                 }
@@ -183,11 +230,26 @@ impl Block {
             self.rows[bias_row].descend(&gradient, step);
             self.fix(bias_row);
         }
+        for (relation, row) in (bias_row + 1..self.fixed.len()).enumerate() {
+            if let Some(gradient) = sums.take(&mut self.gradients[row]) {
+                let step = step.within(MAX_RELATION_WEIGHT);
+                self.relations[relation].descend(&gradient, step);
+                self.fix(row);
+            }
+        }
 
         for (scale, peak) in self.gradient_scale.iter_mut().zip(sums.peaks) {
             let correction = (GRADIENT_PEAK / f32::from(peak)).powf(0.1).min(1.1);
             *scale = (*scale * correction).clamp(GRADIENT_SCALES[0], GRADIENT_SCALES[1]);
         }
+    }
+}
+
+/// Fused, unlike the engine's. That is quicker, and still gives one result on every processor.
+#[inline(always)]
+fn add_scaled<const N: usize>(sums: &mut [f32; N], terms: &[f32; N], scale: f32) {
+    for index in 0..N {
+        sums[index] = terms[index].mul_add(scale, sums[index]);
     }
 }
 

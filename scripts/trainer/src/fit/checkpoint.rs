@@ -13,7 +13,7 @@ use serde_json::Value;
 
 use super::model::Model;
 
-const FORMAT_VERSION: u32 = 2;
+const FORMAT_VERSION: u32 = 3;
 
 #[derive(Deserialize)]
 struct Versioned {
@@ -50,6 +50,7 @@ pub fn save(path: &Path, header: &Header, model: &Model, memory: &[u8]) -> Resul
             cast_slice(&block.outputs),
         ]);
         parts.push(bytes_of(&block.gradient_scale));
+        parts.push(cast_slice(&block.relations));
     }
     parts.push(memory);
     write_whole(path, &parts)
@@ -67,8 +68,10 @@ fn read(path: &Path, header: &mut Header, model: &mut Model) -> Result<Vec<u8>> 
     let Versioned { version } = serde_json::from_str(&line)?;
     ensure!(version <= FORMAT_VERSION, "format version {version} needs a newer trainer");
     let saved: Header = serde_json::from_str(&line)?;
+    // An earlier version lacks some settings, which are then free.
+    let is_repeated = |(name, value): (&String, &Value)| header.settings[name] == *value;
     ensure!(
-        saved.settings == header.settings,
+        saved.settings.as_object().is_some_and(|settings| settings.iter().all(is_repeated)),
         "it has other settings; repeat them or choose a new output: {}",
         saved.settings
     );
@@ -90,6 +93,9 @@ fn read(path: &Path, header: &mut Header, model: &mut Model) -> Result<Vec<u8>> 
         fill(cast_slice_mut(&mut block.shared))?;
         fill(cast_slice_mut(&mut block.outputs))?;
         fill(bytes_of_mut(&mut block.gradient_scale))?;
+        if version >= 3 {
+            fill(cast_slice_mut(&mut block.relations))?;
+        }
         block.refresh();
     }
     let mut memory = Vec::new();

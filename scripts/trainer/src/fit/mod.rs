@@ -5,6 +5,7 @@ mod block;
 mod checkpoint;
 mod head;
 mod model;
+mod order;
 mod settings;
 
 use std::fs;
@@ -146,7 +147,8 @@ impl<'a> Run<'a> {
     /// Writes the network, and beside it how it was made.
     pub fn finish(mut self, mut provenance: Value) -> Result<()> {
         // The loss on record is that of the rounded weights, which the engine will use.
-        let (network, path) = (self.model.quantised(), &self.options.output);
+        let (mut network, path) = (self.model.quantised(), &self.options.output);
+        order::order_neurons(&mut network, &self.model.activity(&self.validation[0]));
         self.model.adopt(&network)?;
         let loss = self.model.loss(&self.validation);
         provenance["validation_loss"] = json!(loss);

@@ -6,15 +6,16 @@ use anyhow::{Result, ensure};
 use bytemuck::{Zeroable, cast, cast_ref};
 use cinto_movegen::cpu::InstructionSet;
 use cinto_movegen::dispatch;
-use cinto_search::nnue::features::{INPUTS, KingBuckets, OUTPUT_BUCKETS};
+use cinto_search::nnue::features::{INPUTS, KingBuckets, OUTPUT_BUCKETS, RELATION_INPUTS};
 use cinto_search::nnue::head::{HIDDEN, Head, add_scaled};
 use cinto_search::nnue::{ACTIVATION_ONE, HIDDEN_WEIGHT_ONE, PAIRS, Parts, TILE};
 use rand::prelude::*;
 use rayon::prelude::*;
 
-use super::batch::{Batch, OUTPUTS};
-use super::block::{Block, DENSE_RATE, Output, Row, by_pair};
+use super::batch::{Batch, Half, OUTPUTS};
+use super::block::{Block, DENSE_RATE, Output, Row, Slope, by_pair};
 use super::head::{self, HeadWeights};
+use super::order::Activity;
 use super::settings::Settings;
 use crate::Rng;
 use crate::optimiser::{Step, Weights};
@@ -42,10 +43,11 @@ impl Model {
         let king_buckets = settings.king_buckets.buckets();
         // All output buckets start alike, so that they pull the first layer the same way.
         let heads = vec![head::random(rng); OUTPUT_BUCKETS];
-        let block = |_| {
+        let block = |tile| {
             let rows = vec![Row::zeroed(); king_buckets.count() * INPUTS + 1];
             let shared = (0..INPUTS).map(|_| draw(rng)).collect();
-            Block::new(rows, shared, [draw(rng), draw(rng)].repeat(OUTPUT_BUCKETS))
+            let sees_relations = settings.relation_width.is_none_or(|width| tile * TILE < width);
+            Block::new(rows, shared, [draw(rng), draw(rng)].repeat(OUTPUT_BUCKETS), sees_relations)
         };
         Self { blocks: (0..settings.width / TILE).map(block).collect(), heads, king_buckets }
     }
@@ -53,6 +55,11 @@ impl Model {
     /// Takes over a network's weights. Any further neurons keep their inputs, but start silent.
     pub fn adopt(&mut self, network: &Parts) -> Result<()> {
         ensure!(network.width <= self.blocks.len() * TILE, "it is {} wide", network.width);
+        let relation_width = network.relation_width();
+        ensure!(
+            relation_width <= self.seeing_blocks().count() * TILE,
+            "{relation_width} of its neurons see threats"
+        );
         self.heads = network.heads.iter().map(|&head| Weights::new(cast(head))).collect();
         // For each of our king buckets, theirs for the same king square.
         let sources: Vec<usize> = (0..self.king_buckets.count() as u8)
@@ -69,9 +76,16 @@ impl Model {
         Ok(())
     }
 
+    fn seeing_blocks(&self) -> impl Iterator<Item = &Block> {
+        self.blocks.iter().filter(|block| !block.relations.is_empty())
+    }
+
     /// The network as the engine reads it.
     pub fn quantised(&self) -> Parts {
         let row = |row: usize| self.blocks.iter().flat_map(move |block| block.quantised(row));
+        let relation = |relation: usize| {
+            self.seeing_blocks().flat_map(move |block| block.quantised(block.rows.len() + relation))
+        };
         let output =
             |output| self.blocks.iter().flat_map(move |block| by_pair(&block.outputs[output]));
         let byte = |weight: f32| (weight * f32::from(HIDDEN_WEIGHT_ONE)).round() as i8;
@@ -79,6 +93,10 @@ impl Model {
             width: self.blocks.len() * TILE,
             king_buckets: self.king_buckets,
             rows: (0..self.blocks[0].rows.len()).flat_map(row).collect(),
+            relation_rows: (0..RELATION_INPUTS)
+                .flat_map(relation)
+                .map(|weight| weight as i8)
+                .collect(),
             hidden_weights: (0..OUTPUTS)
                 .flat_map(output)
                 .map(|weights| weights.map(byte))
@@ -112,6 +130,12 @@ impl Model {
             .collect()
     }
 
+    /// For each pair of neurons, where in the batch its product is above zero.
+    pub fn activity(&mut self, batch: &Batch) -> Vec<Activity> {
+        self.hidden_sums(batch);
+        self.blocks.iter().flat_map(Block::activity).collect()
+    }
+
     /// The mean squared error of the expected result.
     pub fn loss(&mut self, batches: &[Batch]) -> f64 {
         let mut total = 0.0;
@@ -139,8 +163,13 @@ impl Model {
             head.descend(&total, step.times(DENSE_RATE));
         }
         // Put in the order of the halves once, so that no block waits for the memory.
-        let slopes: Vec<_> =
-            batch.halves.par_iter().map(|half| hidden[half.sample as usize]).collect();
+        let slope = |(place, &half): (usize, &Half)| Slope {
+            half,
+            place,
+            at_hidden: hidden[half.sample as usize],
+        };
+        let slopes = batch.halves.par_iter().enumerate().map(slope);
+        let slopes: Vec<_> = slopes.filter(|slope| slope.at_hidden != [0.0; HIDDEN]).collect();
         self.blocks.par_iter_mut().for_each(|block| {
             dispatch!(InstructionSet::chosen(), |_cpu| block.backward(batch, &slopes, step));
         });
@@ -210,6 +239,13 @@ fn adopt_tile(block: &mut Block, network: &Parts, tile: usize, sources: &[usize]
         }
     }
     block.rows[sources.len() * INPUTS] = Row::new(read(network.king_buckets.count() * INPUTS));
+    if tile * TILE < network.relation_width() {
+        let theirs = network.relation_rows.chunks(network.relation_width());
+        for (ours, theirs) in block.relations.iter_mut().zip(theirs) {
+            let weight = |neuron: usize| f32::from(theirs[tile * TILE + neuron]);
+            *ours = Row::new(from_fn(|neuron| weight(neuron) / f32::from(ACTIVATION_ONE)));
+        }
+    }
     for (ours, theirs) in
         block.outputs.iter_mut().zip(network.hidden_weights.chunks(network.width / 2))
     {
@@ -225,6 +261,7 @@ mod tests {
     use cinto_search::nnue::{Evaluator, Network, VALUE_PER_LOGIT};
     use clap::Parser;
 
+    use super::super::order::{cost, order_neurons, pair_at};
     use super::*;
     use crate::optimiser::Schedule;
     use crate::record::Label;
@@ -280,6 +317,30 @@ mod tests {
             let difference = engine.evaluate_alone(position) as f32 / VALUE_PER_LOGIT - output;
             assert!(difference.abs() < 0.1, "{position}: {difference}");
         }
+    }
+
+    #[test]
+    fn ordering_the_neurons_changes_no_value_and_leaves_fewer_groups_active() {
+        let settings = settings("--width 384 --relation-width 256 --king-buckets 1");
+        let (positions, batch) = examples(&settings);
+        let mut model = Model::random(&settings);
+        (0..20).for_each(|step| _ = model.learn(&batch, Schedule::new(20, 0.05, 100).step(step)));
+        let mut network = model.quantised();
+        assert!(network.relation_width() == 256 && network.relation_rows.iter().any(|&it| it != 0));
+        let mut look = |network: &Parts| {
+            let mut engine = Evaluator::new(Network::from_bytes(&network.to_bytes()).unwrap());
+            model.adopt(network).unwrap();
+            let values: Vec<_> = positions.iter().map(|at| engine.evaluate_alone(at)).collect();
+            (values, model.activity(&batch))
+        };
+        let before = look(&network);
+        order_neurons(&mut network, &before.1);
+        let after = look(&network);
+        let [groups_before, groups_after] = [&before.1, &after.1].map(|activity| {
+            let order: Vec<_> = (0..activity.len()).map(pair_at).collect();
+            (0..order.len()).step_by(4).map(|place| cost(activity, &order, place)).sum::<u32>()
+        });
+        assert!(after.0 == before.0 && groups_after < groups_before * 9 / 10);
     }
 
     #[test]

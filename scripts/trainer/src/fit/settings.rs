@@ -14,6 +14,9 @@ pub struct Settings {
     /// Neurons for each side, a multiple of 128
     #[arg(long, default_value_t = 512, value_parser = parse_width)]
     pub width: usize,
+    /// How many of those also see threats and pawn pairs [default: all]
+    #[arg(long, value_name = "WIDTH", value_parser = parse_relation_width)]
+    pub relation_width: Option<usize>,
     /// Sets of input weights, chosen by where the king stands
     #[arg(long, value_enum, default_value_t = Layout::Four)]
     pub king_buckets: Layout,
@@ -111,6 +114,10 @@ fn parse_width(text: &str) -> Result<usize, String> {
     let is_valid = |width: &usize| (TILE..=MAX_WIDTH).contains(width) && width.is_multiple_of(TILE);
     let refusal = || format!("not a multiple of {TILE} up to {MAX_WIDTH}");
     text.parse().ok().filter(is_valid).ok_or_else(refusal)
+}
+
+fn parse_relation_width(text: &str) -> Result<usize, String> {
+    if text == "0" { Ok(0) } else { parse_width(text) }
 }
 
 fn parse_positive(text: &str) -> Result<f64, &'static str> {

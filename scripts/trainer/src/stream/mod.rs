@@ -16,7 +16,7 @@ use serde_json::{Value, json};
 
 use crate::Rng;
 use crate::fit::{Batch, Course, Options, Run};
-use crate::games::{Openings, Sources, fit_policy};
+use crate::games::{Library, Openings, Sources, fit_policy};
 use crate::optimiser::Schedule;
 use crate::record::Record;
 use labels::{Judges, Labeller};
@@ -38,6 +38,9 @@ pub struct Arguments {
     judges: Judges,
     #[command(flatten)]
     sources: Sources,
+    /// A folder of PGN files, near whose games most of the positions lie
+    #[arg(long, value_name = "FOLDER")]
+    games: Vec<PathBuf>,
     /// Validate on the positions of this EPD file [default: positions drawn from other games]
     #[arg(long, value_name = "FILE")]
     validation: Option<PathBuf>,
@@ -66,7 +69,9 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     ensure_new_games(settings.seed, earlier.as_ref())?;
     let labeller = Labeller::open(&arguments.judges)?;
     let (openings, policy) = (Openings::read(&arguments.sources, Variant::Chess960)?, fit_policy());
-    let sampler = Sampler { recipe: plan.recipe, openings: &openings, policy: &policy };
+    let [library, held_out] = Library::read(&arguments.games)?;
+    let sampler =
+        Sampler { recipe: plan.recipe, openings: &openings, library: &library, policy: &policy };
     let label = |positions: &[Position]| -> Vec<Record> {
         positions.par_chunks(LABELLING_PART).flat_map_iter(|part| labeller.label(part)).collect()
     };
@@ -83,13 +88,22 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         }
         None => {
             let count = buffer.min(VALIDATION_PARTS * PART);
-            draw(&sampler, count, &mut Seen::with_room_for(0), &mut rng(VALIDATION_SEED, 0))
+            draw(
+                &Sampler { library: &held_out, ..sampler },
+                count,
+                &mut Seen::with_room_for(0),
+                &mut rng(VALIDATION_SEED, 0),
+            )
         }
     };
     let mut data = labeller.identity.clone();
     data["opening_games"] = json!(openings.games.len());
     data["book_positions"] = json!(openings.book.len());
     data["openings_checksum"] = json!(openings.checksum());
+    if !arguments.games.is_empty() {
+        data["games"] = json!(library.len());
+        data["games_checksum"] = json!(library.checksum());
+    }
     let mut fixed_settings = settings.with(plan);
     // A run may be lengthened or shortened.
     fixed_settings["samples"].take();

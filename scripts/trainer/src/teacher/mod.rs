@@ -13,7 +13,7 @@ use arrayvec::ArrayVec;
 use bytemuck::Zeroable;
 use cinto_movegen::cpu::InstructionSet;
 use cinto_movegen::{Color, PieceKind, Position, dispatch};
-use cinto_search::nnue::{Kernels, Products, Tile, hidden_sums};
+use cinto_search::nnue::{Kernels, Products, Tile};
 
 use file::{INPUTS, Layer, ROWS, STACKS, Stack, TILES, Weights};
 
@@ -123,12 +123,14 @@ impl Teacher {
                 for &row in &half.rows {
                     accumulator.add(&rows[usize::from(row)]);
                 }
-                let mut products = [Products::zeroed()];
-                accumulator.combine_pairs(&mut products[0], 127, |product| product / 128);
+                let mut products = Products::zeroed();
+                accumulator.combine_pairs(&mut products, 127, |product| product / 128);
                 let weights = &self.0.stacks[half.stack()].hidden_weights;
-                let weights = &weights[usize::from(half.side) * TILES + tile..][..1];
-                let sums = hidden_sums(cpu, &products, weights);
-                *totals = from_fn(|neuron| totals[neuron] + sums[neuron]);
+                let weights = &weights[usize::from(half.side) * TILES + tile];
+                // In one tile there are too few zeros to be worth a branch.
+                for (&group, weights) in std::hint::black_box(&products).0.iter().zip(weights) {
+                    *totals = cpu.weigh(*totals, group, weights);
+                }
             }
         }
         totals

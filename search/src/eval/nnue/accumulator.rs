@@ -1,64 +1,65 @@
 //! The accumulators along the line being searched, brought up to date only when they are needed.
 
-use arrayvec::ArrayVec;
 use bytemuck::Zeroable;
 use cinto_movegen::cpu::InstructionSet;
-use cinto_movegen::{
-    Bitboard, Change, Color, Piece, PieceKind, Placed, Position, Square, dispatch,
-};
+use cinto_movegen::{Color, Position, dispatch};
 
+use super::difference::Difference;
 use super::features::{View, output_bucket};
 use super::file::HIDDEN_WEIGHT_ONE;
 use super::kernels::{Kernels, hidden_sums};
 use super::network::Network;
-use super::tile::{PRODUCT_ONE, Products, Tile, update};
+use super::snapshot::Snapshot;
+use super::tile::{PRODUCT_ONE, Products, Tile};
 use crate::base::MAX_PLY;
 
 /// The search's units in one unit of the network's output.
 pub const VALUE_PER_LOGIT: f32 = 400.0;
 
 /// One position on the line.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 struct Step {
-    /// How it differs from the one before.
-    change: Option<Change>,
-    /// For each side, whether its accumulator has been computed.
-    ready: [bool; 2],
+    snapshot: Snapshot,
+    /// Each side's, once the threats and both accumulators have been computed.
+    views: Option<[View; 2]>,
 }
 
 /// An entry of the Finny table: the accumulator last computed for one view. When the king comes
 /// back to that view, it is cheaper to start from this than from an empty board.
 #[derive(Clone)]
 struct Cached {
-    /// `None` for the empty board.
-    position: Option<Position>,
+    snapshot: Snapshot,
     accumulator: Vec<Tile>,
 }
 
 /// Evaluates the positions of a search, following it through `push` and `pop`.
 pub struct Evaluator {
     network: Network,
-    steps: ArrayVec<Step, { MAX_PLY + 1 }>,
+    steps: Vec<Step>,
+    /// The step at the end of the line.
+    last: usize,
     /// A row for each side of each step.
     accumulators: Vec<Tile>,
     finny_table: Vec<Cached>,
     /// Room for those of the side to move, and then those of the other side.
     products: Vec<Products>,
+    /// Room for a difference between steps, and for one from the Finny table.
+    differences: Box<[Difference; 2]>,
 }
 
 impl Evaluator {
     /// An evaluator at the root of a line.
     pub fn new(network: Network) -> Self {
-        let empty = Cached { position: None, accumulator: network.biases().to_vec() };
-        let mut evaluator = Self {
-            steps: ArrayVec::new(),
+        let empty = Cached { snapshot: Snapshot::EMPTY, accumulator: network.biases().to_vec() };
+        Self {
+            steps: vec![Step { snapshot: Snapshot::EMPTY, views: None }; MAX_PLY + 1],
+            last: 0,
             accumulators: vec![Tile::zeroed(); (MAX_PLY + 1) * 2 * network.tiles_per_row()],
             finny_table: vec![empty; 4 * network.king_buckets.count()],
             products: vec![Products::zeroed(); 2 * network.tiles_per_row()],
+            differences: Box::default(),
             network,
-        };
-        evaluator.reset();
-        evaluator
+        }
     }
 
     /// The value of any position for the side to move. Forgets the line.
@@ -73,155 +74,87 @@ impl Evaluator {
 
     /// Starts a new line, from any position.
     pub(crate) fn reset(&mut self) {
-        self.steps.clear();
-        self.steps.push(Step { change: None, ready: [false; 2] });
+        (self.last, self.steps[0].views) = (0, None);
     }
 
+    /// Steps from this position, at the end of the line, to a child.
     #[inline(always)]
-    pub(crate) fn push(&mut self, change: Change) {
-        self.steps.push(Step { change: Some(change), ready: [false; 2] });
+    pub(crate) fn push(&mut self, parent: &Position) {
+        self.steps[self.last].snapshot.copy_men(parent);
+        self.last += 1;
+        self.steps[self.last].views = None;
     }
 
     #[inline(always)]
     pub(crate) fn pop(&mut self) {
-        self.steps.pop();
+        self.last -= 1;
     }
 
     /// The value for the side to move of the position at the end of the line.
     #[inline(always)]
     pub(crate) fn evaluate(&mut self, cpu: impl Kernels, position: &Position) -> i32 {
-        self.catch_up(position);
-        let (last, us) = (self.steps.len() - 1, position.side_to_move());
-        let bucket = output_bucket(position.occupied().len());
-        let spans = [self.span(last, us), self.span(last, !us)];
-        let sides = self.products.chunks_mut(self.network.tiles_per_row());
-        for (span, products) in spans.into_iter().zip(sides) {
-            for (tile, products) in self.accumulators[span].iter().zip(products) {
-                tile.multiply_pairs(products);
-            }
+        let last = self.last;
+        self.steps[last].snapshot.copy_men(position);
+        // The parent too, as its other children will start from it.
+        let lacks_parent = last > 0 && self.steps[last - 1].views.is_none();
+        for step in last - usize::from(lacks_parent)..last + 1 {
+            self.compute(step, position.side_to_move());
         }
 
+        let bucket = output_bucket(position.occupied().len());
         let sums = hidden_sums(cpu, &self.products, self.network.hidden_weights(bucket));
         let unit = f32::from(PRODUCT_ONE * HIDDEN_WEIGHT_ONE).recip();
         let logit = self.network.heads[bucket].run(sums.map(|sum| sum as f32 * unit)).output;
         (logit * VALUE_PER_LOGIT) as i32
     }
 
-    /// Computes both accumulators of the last step.
+    /// Computes a step's accumulators and their products. Each comes from the latest step that has
+    /// been computed, or from the Finny table if the king has changed the view since.
     #[inline(always)]
-    fn catch_up(&mut self, position: &Position) {
-        for color in Color::ALL {
-            let view = self.view(color, position.king(color));
-            match self.last_ready_step(color, view) {
-                Some(ready) => {
-                    for step in ready + 1..self.steps.len() {
-                        self.apply(step, color, view);
-                    }
-                }
-                None => self.refresh(position, color, view),
+    fn compute(&mut self, step: usize, to_move: Color) {
+        let Self { network, steps, accumulators, finny_table, products, differences, .. } = self;
+        let (length, with_relations) =
+            (network.tiles_per_row(), network.relations().tiles_per_row > 0);
+        let (earlier, [Step { snapshot: now, views: new_views }, ..]) = steps.split_at_mut(step)
+        else {
+            unreachable!("no line is longer than the deepest search")
+        };
+        if with_relations {
+            now.find_threats();
+        }
+        let views = [
+            View::new(Color::White, now.king(Color::White), &network.king_buckets),
+            View::new(Color::Black, now.king(Color::Black), &network.king_buckets),
+        ];
+        *new_views = Some(views);
+
+        let [from_base, from_cache] = &mut **differences;
+        let (base, mut keeps_view) =
+            (earlier.iter().rposition(|step| step.views.is_some()), [false; 2]);
+        if let Some(Step { snapshot: then, views: Some(old) }) = base.map(|base| &earlier[base]) {
+            from_base.find(then, now, with_relations);
+            keeps_view = [old[0] == views[0], old[1] == views[1]];
+        }
+        let (before, after) = accumulators.split_at_mut(2 * step * length);
+        for side in 0..2 {
+            let (view, target) = (views[side], &mut after[side * length..][..length]);
+            let products = &mut products[(side ^ to_move.index()) * length..];
+            if let Some(base) = base.filter(|_| keeps_view[side]) {
+                from_base.apply(
+                    network,
+                    view,
+                    &before[(2 * base + side) * length..],
+                    target,
+                    products,
+                );
+            } else {
+                let cached = &mut finny_table[view.index()];
+                from_cache.find(&cached.snapshot, now, with_relations);
+                from_cache.apply(network, view, &cached.accumulator, target, products);
+                cached.snapshot = *now;
+                cached.accumulator.copy_from_slice(target);
             }
         }
-    }
-
-    #[inline(always)]
-    fn view(&self, color: Color, king: Square) -> View {
-        View::new(color, king, &self.network.king_buckets)
-    }
-
-    #[inline(always)]
-    fn span(&self, step: usize, color: Color) -> std::ops::Range<usize> {
-        let length = self.network.tiles_per_row();
-        let start = (2 * step + color.index()) * length;
-        start..start + length
-    }
-
-    /// The latest step that is computed, unless the king has changed the view since.
-    #[inline(always)]
-    fn last_ready_step(&self, color: Color, view: View) -> Option<usize> {
-        for (index, step) in self.steps.iter().enumerate().rev() {
-            if step.ready[color.index()] {
-                return Some(index);
-            }
-            let (piece, from) = step.change?.removed;
-            if piece == Piece::new(color, PieceKind::King) && self.view(color, from) != view {
-                break;
-            }
-        }
-        None
-    }
-
-    /// Computes a step from the one before it.
-    #[inline(always)]
-    fn apply(&mut self, step: usize, color: Color, view: View) {
-        let (from, to) = (self.span(step - 1, color), self.span(step, color));
-        let (before, after) = self.accumulators.split_at_mut(to.start);
-        let (source, target) = (&before[from], &mut after[..to.len()]);
-        let row = |(piece, square): Placed| self.network.row(view.input(piece, square));
-
-        let change = self.steps[step].change.expect("only the root has no change");
-        let (added, removed) = (row(change.added), row(change.removed));
-        match (change.also_added, change.also_removed) {
-            (_, None) => update(target, source, [added], [removed]),
-            (None, Some(victim)) => update(target, source, [added], [removed, row(victim)]),
-            (Some(rook_after), Some(rook)) => {
-                update(target, source, [added, row(rook_after)], [removed, row(rook)]);
-            }
-        }
-        self.steps[step].ready[color.index()] = true;
-    }
-
-    /// Computes the last step from the Finny table.
-    #[inline(always)]
-    fn refresh(&mut self, position: &Position, color: Color, view: View) {
-        let last = self.steps.len() - 1;
-        let span = self.span(last, color);
-        let cached = &mut self.finny_table[view.index()];
-        let (mut added, mut removed) = (ArrayVec::<_, 64>::new(), ArrayVec::<_, 64>::new());
-        let mut changed = Bitboard::ALL;
-        if let Some(then) = &cached.position {
-            changed = differences(then, position);
-            list_rows(&self.network, view, then, changed, &mut removed);
-        }
-        list_rows(&self.network, view, position, changed, &mut added);
-        cached.position = Some(*position);
-
-        let tiles = cached.accumulator.iter_mut().zip(&mut self.accumulators[span]);
-        for (index, (cached, target)) in tiles.enumerate() {
-            let mut tile = *cached;
-            for row in &added {
-                tile.add(&row[index]);
-            }
-            for row in &removed {
-                tile.subtract(&row[index]);
-            }
-            (*cached, *target) = (tile, tile);
-        }
-        self.steps[last].ready[color.index()] = true;
-    }
-}
-
-/// The squares that do not hold the same in both.
-#[inline(always)]
-fn differences(one: &Position, other: &Position) -> Bitboard {
-    let mut squares = one.by_color(Color::White) ^ other.by_color(Color::White);
-    for kind in PieceKind::ALL {
-        squares |= one.by_kind(kind) ^ other.by_kind(kind);
-    }
-    squares
-}
-
-/// Adds the weights of each piece on `squares` to `rows`.
-#[inline(always)]
-fn list_rows<'n>(
-    network: &'n Network,
-    view: View,
-    position: &Position,
-    squares: Bitboard,
-    rows: &mut ArrayVec<&'n [Tile], 64>,
-) {
-    for square in squares & position.occupied() {
-        let piece = position.piece_at(square).expect("the square is occupied");
-        rows.push(network.row(view.input(piece, square)));
     }
 }
 
@@ -229,19 +162,61 @@ fn list_rows<'n>(
 mod tests {
     use rand::prelude::*;
 
-    use super::super::features::{INPUTS, KingBuckets, OUTPUT_BUCKETS};
+    use super::super::features::{INPUTS, KingBuckets, OUTPUT_BUCKETS, RELATION_INPUTS};
     use super::super::file::Parts;
     use super::super::head::Head;
     use super::*;
 
-    fn random_network(rng: &mut SmallRng) -> Network {
+    fn random_parts(rng: &mut SmallRng) -> Parts {
         let king_buckets = KingBuckets(std::array::from_fn(|square| (square % 3) as u8));
         let rows = (0..(3 * INPUTS + 1) * 384).map(|_| rng.random_range(-60..=60)).collect();
         let hidden_weights = (0..OUTPUT_BUCKETS * 384).map(|_| rng.random()).collect();
         let mut heads = vec![Head::zeroed(); OUTPUT_BUCKETS];
         bytemuck::cast_slice_mut(&mut heads).fill_with(|| rng.random_range(-0.5_f32..0.5));
-        let parts = Parts { width: 384, king_buckets, rows, hidden_weights, heads };
-        Network::from_bytes(&parts.to_bytes()).unwrap()
+        // Mostly small, so that the neurons stay between their clips. The last tile has none.
+        let weight =
+            |_| if rng.random_bool(0.05) { rng.random() } else { rng.random_range(-20..=20) };
+        let relation_rows = (0..RELATION_INPUTS * 256).map(weight).collect();
+        Parts { width: 384, king_buckets, rows, relation_rows, hidden_weights, heads }
+    }
+
+    fn random_network(rng: &mut SmallRng) -> Network {
+        Network::from_bytes(&random_parts(rng).to_bytes()).unwrap()
+    }
+
+    #[test]
+    fn an_accumulator_is_the_plain_sum_of_its_rows_even_on_a_crowded_board() {
+        let parts = random_parts(&mut SmallRng::seed_from_u64(3));
+        let mut evaluator = Evaluator::new(Network::from_bytes(&parts.to_bytes()).unwrap());
+        for fen in [
+            "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w",
+            "k7/nn6/2qqrrbb/1qnrbnqr/1QNRBNQR/2QQRRBB/6NN/7K b",
+        ] {
+            let position: Position = fen.parse().unwrap();
+            evaluator.evaluate_alone(&position);
+            let inputs = evaluator.steps[0].snapshot.without(&Snapshot::EMPTY);
+            for (color, found) in Color::ALL.into_iter().zip(evaluator.accumulators.chunks(3)) {
+                let view = View::new(color, position.king(color), &parts.king_buckets);
+                let mut sums = parts.rows[3 * INPUTS * 384..].to_vec();
+                inputs.men(|input| {
+                    let row = &parts.rows[(view.bucket() * INPUTS + view.row(input)) * 384..];
+                    sums.iter_mut().zip(row).for_each(|(sum, weight)| *sum += weight);
+                });
+                inputs.relations(|input| {
+                    let row = &parts.relation_rows[view.row(input) * 256..][..256];
+                    sums.iter_mut().zip(row).for_each(|(sum, &weight)| *sum += i16::from(weight));
+                });
+                assert_eq!(bytemuck::cast_slice::<_, i16>(found), sums, "{fen}");
+            }
+        }
+    }
+
+    #[test]
+    fn every_weight_comes_back_from_the_file() {
+        let mut parts = random_parts(&mut SmallRng::seed_from_u64(4));
+        parts.rows.iter_mut().zip(i16::MIN..=i16::MAX).for_each(|(weight, any)| *weight = any);
+        let read = Parts::from_bytes(&parts.to_bytes()).unwrap();
+        assert!(read.rows == parts.rows && read.relation_rows == parts.relation_rows);
     }
 
     #[test]
@@ -262,7 +237,7 @@ mod tests {
                     }
                     match position.legal_moves().choose(&mut rng) {
                         Some(&mv) if line.len() == 1 || rng.random_bool(0.65) => {
-                            evaluator.push(position.change(mv));
+                            evaluator.push(&position);
                             line.push(position.play_unchecked(mv));
                         }
                         _ => {

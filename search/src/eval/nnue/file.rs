@@ -4,7 +4,7 @@ use std::io;
 
 use bytemuck::{cast_slice, pod_collect_to_vec};
 
-use super::features::{INPUTS, KingBuckets, OUTPUT_BUCKETS};
+use super::features::{INPUTS, KingBuckets, OUTPUT_BUCKETS, RELATION_INPUTS};
 use super::head::{HIDDEN, Head};
 use super::tile::TILE;
 use crate::system::OutOfMemory;
@@ -16,10 +16,11 @@ pub const MAX_WIDTH: usize = 4096;
 
 /// How every version of the file begins.
 pub const MAGIC: [u8; 8] = *b"CINTONET";
-const FORMAT_VERSION: u32 = 1;
+const FORMAT_VERSION: u32 = 2;
 const MAX_KING_BUCKETS: usize = 32;
 /// More than any valid file holds, so that a huge one is not read to its end.
-pub const MAX_FILE_BYTES: usize = (MAX_KING_BUCKETS + 1) * INPUTS * MAX_WIDTH * 2;
+pub const MAX_FILE_BYTES: usize =
+    ((MAX_KING_BUCKETS + 1) * INPUTS * 2 + RELATION_INPUTS) * MAX_WIDTH;
 /// Small enough that no sum in a head can reach infinity.
 const MAX_HEAD_WEIGHT: f32 = 1000.0;
 
@@ -34,7 +35,7 @@ pub enum NetworkError {
     #[error("not a Cinto network")]
     NotANetwork,
     /// It has a format that this version does not know.
-    #[error("network format {0} is unknown to this version, which reads format {FORMAT_VERSION}")]
+    #[error("network format {0} is unknown to this version, which reads up to {FORMAT_VERSION}")]
     UnknownVersion(u32),
     /// It ends too soon.
     #[error("the network is truncated")]
@@ -55,6 +56,8 @@ pub struct Parts {
     pub king_buckets: KingBuckets,
     /// Rows of `width`: one for each input of each king bucket, then the accumulator's biases.
     pub rows: Vec<i16>,
+    /// A row for each threat and pawn pair. It may reach only the first neurons, or none.
+    pub relation_rows: Vec<i8>,
     /// For each output bucket: from each pair of the side to move, then of the other side.
     pub hidden_weights: Vec<[i8; HIDDEN]>,
     /// For each output bucket.
@@ -62,13 +65,22 @@ pub struct Parts {
 }
 
 impl Parts {
+    /// How many of the neurons see threats and pawn pairs: a multiple of [`TILE`].
+    pub fn relation_width(&self) -> usize {
+        self.relation_rows.len() / RELATION_INPUTS
+    }
+
     /// The file's content.
     pub fn to_bytes(&self) -> Vec<u8> {
         let mut bytes = MAGIC.to_vec();
         bytes.extend(FORMAT_VERSION.to_le_bytes());
         bytes.extend((self.width as u32).to_le_bytes());
         bytes.extend(self.king_buckets.0);
-        bytes.extend(self.rows.iter().flat_map(|weight| weight.to_le_bytes()));
+        bytes.extend((self.relation_width() as u32).to_le_bytes());
+        // Most weights fit their low byte. With the high bytes apart, a package is a fifth smaller.
+        bytes.extend(self.rows.iter().map(|&weight| weight as u8));
+        bytes.extend(self.rows.iter().map(|weight| (weight.wrapping_add(128) >> 8) as u8));
+        bytes.extend(cast_slice::<_, u8>(&self.relation_rows));
         bytes.extend(cast_slice::<_, u8>(&self.hidden_weights));
         bytes.extend(cast_slice(&self.heads).iter().flat_map(|weight: &f32| weight.to_le_bytes()));
         bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
@@ -79,17 +91,22 @@ impl Parts {
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, NetworkError> {
         let mut rest = bytes.strip_prefix(&MAGIC).ok_or(NetworkError::NotANetwork)?;
         let version = u32::from_le_bytes(take(&mut rest, 1)?[0]);
-        if version != FORMAT_VERSION {
+        if !(1..=FORMAT_VERSION).contains(&version) {
             return Err(NetworkError::UnknownVersion(version));
         }
         let width = u32::from_le_bytes(take(&mut rest, 1)?[0]) as usize;
         let king_buckets = KingBuckets(take(&mut rest, 1)?[0]);
-        let valid_width = (TILE..=MAX_WIDTH).contains(&width) && width.is_multiple_of(TILE);
-        if !valid_width || king_buckets.count() > MAX_KING_BUCKETS {
+        let relation_width =
+            if version == 1 { 0 } else { u32::from_le_bytes(take(&mut rest, 1)?[0]) as usize };
+        let valid_widths = (TILE..=MAX_WIDTH).contains(&width)
+            && relation_width <= width
+            && [width, relation_width].iter().all(|width| width.is_multiple_of(TILE));
+        if !valid_widths || king_buckets.count() > MAX_KING_BUCKETS {
             return Err(NetworkError::Damaged("its shape is impossible"));
         }
 
-        let rows = take(&mut rest, (king_buckets.count() * INPUTS + 1) * width)?;
+        let rows = take::<2>(&mut rest, (king_buckets.count() * INPUTS + 1) * width)?;
+        let relation_rows = take::<1>(&mut rest, RELATION_INPUTS * relation_width)?;
         let hidden_weights = take::<HIDDEN>(&mut rest, OUTPUT_BUCKETS * width)?;
         let heads = take(&mut rest, OUTPUT_BUCKETS * size_of::<Head>() / size_of::<f32>())?;
         let checksum = u32::from_le_bytes(take(&mut rest, 1)?[0]);
@@ -100,10 +117,18 @@ impl Parts {
         if !heads.iter().all(|weight| weight.abs() <= MAX_HEAD_WEIGHT) {
             return Err(NetworkError::Damaged("a weight is out of range"));
         }
+        let rows = if version == 1 {
+            rows.iter().map(|&weight| i16::from_le_bytes(weight)).collect()
+        } else {
+            let (low, high) = cast_slice::<_, i8>(rows).split_at(rows.len());
+            let weight = |(&low, &high)| (i16::from(high) << 8).wrapping_add(i16::from(low));
+            low.iter().zip(high).map(weight).collect()
+        };
         Ok(Self {
             width,
             king_buckets,
-            rows: rows.iter().map(|&weight| i16::from_le_bytes(weight)).collect(),
+            rows,
+            relation_rows: pod_collect_to_vec(relation_rows),
             hidden_weights: pod_collect_to_vec(hidden_weights),
             heads: pod_collect_to_vec(&heads),
         })

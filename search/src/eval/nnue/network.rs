@@ -5,11 +5,11 @@ use std::io::{ErrorKind, Read};
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
-use super::features::{INPUTS, KingBuckets};
+use super::features::{INPUTS, KingBuckets, RELATION_INPUTS, View};
 use super::file::{MAGIC, MAX_FILE_BYTES, NetworkError, Parts};
 use super::head::Head;
 use super::kernels::{TileWeights, regroup};
-use super::tile::{PAIRS, TILE, Tile};
+use super::tile::{ByteTile, PAIRS, TILE, Tile};
 use crate::system::{Pages, open_regular};
 
 /// The weights of an evaluation network. Cloning shares them. The default is the built-in network.
@@ -17,14 +17,30 @@ use crate::system::{Pages, open_regular};
 pub struct Network {
     /// Laid out as [`Parts::rows`].
     rows: Arc<Pages<Tile>>,
+    /// Laid out as [`Parts::relation_rows`].
+    relation_rows: Arc<Pages<ByteTile>>,
+    /// In each of those rows.
+    relation_tiles: usize,
     /// That of its file.
     pub(crate) checksum: u32,
     tiles_per_row: usize,
-    bias_row: usize,
     pub(super) king_buckets: KingBuckets,
     /// For each output bucket, in the order of the products.
     hidden_weights: Arc<[TileWeights]>,
     pub(super) heads: Arc<[Head]>,
+}
+
+/// The weights of some inputs, row after row.
+pub struct Rows<'a, T> {
+    tiles: &'a [T],
+    pub tiles_per_row: usize,
+}
+
+impl<T> Rows<'_, T> {
+    #[inline(always)]
+    pub fn tile(&self, row: usize, index: usize) -> &T {
+        &self.tiles[row * self.tiles_per_row + index]
+    }
 }
 
 impl Network {
@@ -54,14 +70,20 @@ impl Network {
     ///
     /// If it is not a whole network of a known format.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, NetworkError> {
-        let Parts { width, king_buckets, rows, hidden_weights, heads } = Parts::from_bytes(bytes)?;
+        let Parts { width, king_buckets, rows, relation_rows, hidden_weights, heads } =
+            Parts::from_bytes(bytes)?;
+        let mut byte_tiles = Pages::zeroed(relation_rows.len() / TILE)?;
+        for (tile, weights) in byte_tiles.iter_mut().zip(relation_rows.as_chunks().0) {
+            *tile = ByteTile::new(weights);
+        }
         let mut tiles = Pages::zeroed(rows.len() / TILE)?;
         bytemuck::cast_slice_mut(&mut tiles).copy_from_slice(&rows);
         Ok(Self {
             rows: Arc::new(tiles),
+            relation_tiles: byte_tiles.len() / RELATION_INPUTS,
+            relation_rows: Arc::new(byte_tiles),
             checksum: bytes.last_chunk().map_or(0, |&last| u32::from_le_bytes(last)),
             tiles_per_row: width / TILE,
-            bias_row: king_buckets.count() * INPUTS,
             king_buckets,
             hidden_weights: hidden_weights.chunks(PAIRS).map(regroup).collect(),
             heads: heads.into(),
@@ -77,14 +99,21 @@ impl Network {
         self.tiles_per_row
     }
 
-    /// The weights of one input.
+    /// The weights of the men, in a view's king bucket.
     #[inline(always)]
-    pub(super) fn row(&self, input: usize) -> &[Tile] {
-        &self.rows[input * self.tiles_per_row..][..self.tiles_per_row]
+    pub(super) fn men(&self, view: View) -> Rows<'_, Tile> {
+        let tiles = &self.rows[view.bucket() * INPUTS * self.tiles_per_row..];
+        Rows { tiles, tiles_per_row: self.tiles_per_row }
+    }
+
+    /// The weights of the threats and pawn pairs. Their rows may be shorter, or empty.
+    #[inline(always)]
+    pub(super) fn relations(&self) -> Rows<'_, ByteTile> {
+        Rows { tiles: &self.relation_rows, tiles_per_row: self.relation_tiles }
     }
 
     pub(super) fn biases(&self) -> &[Tile] {
-        self.row(self.bias_row)
+        &self.rows[self.rows.len() - self.tiles_per_row..]
     }
 
     #[inline(always)]

@@ -2,6 +2,8 @@
 
 use bytemuck::{Pod, Zeroable};
 
+use crate::system::prefetch;
+
 /// Neurons in a tile.
 pub const TILE: usize = 128;
 /// Each neuron in the first half of a tile is multiplied by its partner in the second.
@@ -30,6 +32,14 @@ impl Products {
 }
 
 impl Tile {
+    /// Starts to fetch it into the cache.
+    #[inline(always)]
+    pub fn prefetch(&self) {
+        for line in self.0.as_chunks::<32>().0 {
+            prefetch(line);
+        }
+    }
+
     /// Adds neuron by neuron.
     #[inline(always)]
     pub fn add(&mut self, other: &Self) {
@@ -63,25 +73,61 @@ impl Tile {
     }
 }
 
-/// Writes `source` plus and minus some rows to `target`, in one pass over the memory.
-#[inline(always)]
-pub fn update<const ADDED: usize, const REMOVED: usize>(
-    target: &mut [Tile],
-    source: &[Tile],
-    added: [&[Tile]; ADDED],
-    removed: [&[Tile]; REMOVED],
-) {
-    for (index, (target, source)) in target.iter_mut().zip(source).enumerate() {
-        let (added, removed) = (added.map(|row| &row[index]), removed.map(|row| &row[index]));
-        for neuron in 0..TILE {
-            let mut sum = source.0[neuron];
-            for row in added {
-                sum = sum.wrapping_add(row.0[neuron]);
-            }
-            for row in removed {
-                sum = sum.wrapping_sub(row.0[neuron]);
-            }
-            target.0[neuron] = sum;
+/// A tile's weights of one byte each, which halves the memory to be read. A word holds a neuron's
+/// weight plus 128 in its low half, and its partner's weight in its high half.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub struct ByteTile([i16; PAIRS]);
+
+impl ByteTile {
+    pub fn new(weights: &[i8; TILE]) -> Self {
+        let word = |low: i8, high: i8| i16::from(high) * 256 + (i16::from(low) + 128);
+        Self(std::array::from_fn(|pair| word(weights[pair], weights[PAIRS + pair])))
+    }
+}
+
+/// A tile to which bytes are added without being unpacked. A neuron takes the whole word, and its
+/// partner the high half alone. What the neuron has had too much is then known from its partner.
+pub struct ByteSums(Tile);
+
+impl From<Tile> for ByteSums {
+    #[inline(always)]
+    fn from(mut tile: Tile) -> Self {
+        for pair in 0..PAIRS {
+            tile.0[pair] = tile.0[pair].wrapping_add(tile.0[PAIRS + pair] << 8);
         }
+        Self(tile)
+    }
+}
+
+impl ByteSums {
+    #[inline(always)]
+    pub fn add(&mut self, bytes: &ByteTile) {
+        self.combine(bytes, i16::wrapping_add);
+    }
+
+    #[inline(always)]
+    pub fn subtract(&mut self, bytes: &ByteTile) {
+        self.combine(bytes, i16::wrapping_sub);
+    }
+
+    #[inline(always)]
+    fn combine(&mut self, ByteTile(words): &ByteTile, operation: impl Fn(i16, i16) -> i16) {
+        let Tile(sums) = &mut self.0;
+        for pair in 0..PAIRS {
+            sums[pair] = operation(sums[pair], words[pair]);
+            sums[PAIRS + pair] = operation(sums[PAIRS + pair], words[pair] >> 8);
+        }
+    }
+
+    /// `surplus` is how many more rows have been added than subtracted.
+    #[inline(always)]
+    pub fn into_tile(self, surplus: i16) -> Tile {
+        let Tile(mut sums) = self.0;
+        for pair in 0..PAIRS {
+            sums[pair] =
+                sums[pair].wrapping_sub(sums[PAIRS + pair] << 8).wrapping_sub(surplus << 7);
+        }
+        Tile(sums)
     }
 }

@@ -1,7 +1,7 @@
 //! From the products to the hidden neurons: the one step that is written for each instruction set.
 //!
-//! It is all on integers, so every kernel gives the same result. A quarter of the products are
-//! above zero, which is too many for skipping the others to pay.
+//! It is all on integers, so every kernel gives the same result. The layer is sparse: most products
+//! are zero, and a group of four zeros is skipped. The trainer orders the neurons so that many are.
 
 #![allow(unsafe_code)]
 
@@ -37,46 +37,63 @@ pub fn regroup(by_pair: &[[i8; HIDDEN]]) -> TileWeights {
     })
 }
 
-/// As many groups as are added up in 16 bits.
-type Run<T> = [T; 8];
 /// One for each hidden neuron.
 type Sums = [i32; HIDDEN];
 
 /// What the compiler does not vectorise well by itself.
 pub trait Kernels: Cpu {
-    /// Adds the weighted products of one run to each sum. No product is above 127.
-    ///
-    /// Each neuron has two 16-bit subtotals, one for each half of a group. They saturate, which
-    /// spares widening every term. The run is short enough that a trained network does not get there.
-    fn weigh(self, sums: Sums, groups: &Run<[u8; 4]>, weights: &Run<GroupWeights>) -> Sums;
+    /// A bit for each group that has a product above zero.
+    fn active_groups(self, products: &Products) -> u16;
+
+    /// Adds a group's weighted products to each sum. No product is above 127, so two of them, with
+    /// their weights, fit into 16 bits.
+    fn weigh(self, sums: Sums, group: [u8; 4], weights: &GroupWeights) -> Sums;
 }
 
 /// What all the products add to each hidden neuron.
 #[inline(always)]
 pub fn hidden_sums(cpu: impl Kernels, products: &[Products], weights: &[TileWeights]) -> Sums {
+    /// Few loops, as the end of each is mispredicted.
+    const TILES_AT_A_TIME: usize = u64::BITS as usize / GROUPS;
     let mut sums = [0; HIDDEN];
-    for (groups, weights) in cast_slice(products).iter().zip(cast_slice(weights)) {
-        sums = cpu.weigh(sums, groups, weights);
+    for (products, weights) in products.chunks(TILES_AT_A_TIME).zip(weights.chunks(TILES_AT_A_TIME))
+    {
+        let mut active = 0;
+        for products in products.iter().rev() {
+            active = active << GROUPS | u64::from(cpu.active_groups(products));
+        }
+        let groups: &[[u8; 4]] = cast_slice(products);
+        let weights = &weights.as_flattened()[..groups.len()];
+        while active != 0 {
+            let group = active.trailing_zeros() as usize;
+            sums = cpu.weigh(sums, groups[group], &weights[group]);
+            active &= active - 1;
+        }
     }
     sums
 }
 
 impl Kernels for Portable {
     #[inline(always)]
-    fn weigh(self, mut sums: Sums, groups: &Run<[u8; 4]>, weights: &Run<GroupWeights>) -> Sums {
-        let mut subtotals = [0_i16; 2 * HIDDEN];
-        for (&group, weights) in groups.iter().zip(weights) {
-            // With the bytes taken two at a time, the compiler finds vector instructions.
-            let groups: [u16; 2 * HIDDEN] = cast([group; HIDDEN]);
-            let weights: &[i16; 2 * HIDDEN] = cast_ref(weights);
-            for lane in 0..2 * HIDDEN {
-                let low = (groups[lane] & 0xff) as i16 * (weights[lane] << 8 >> 8);
-                let high = (groups[lane] >> 8) as i16 * (weights[lane] >> 8);
-                subtotals[lane] = subtotals[lane].saturating_add(low + high);
-            }
+    fn active_groups(self, products: &Products) -> u16 {
+        let mut active = 0;
+        for (index, group) in products.0.iter().enumerate() {
+            active |= u16::from(*group != [0; 4]) << index;
         }
-        for (sum, [first, second]) in sums.iter_mut().zip(subtotals.as_chunks().0) {
-            *sum += i32::from(*first) + i32::from(*second);
+        active
+    }
+
+    #[inline(always)]
+    fn weigh(self, mut sums: Sums, group: [u8; 4], weights: &GroupWeights) -> Sums {
+        // With the bytes taken two at a time, the compiler finds vector instructions.
+        let products: [u16; 2 * HIDDEN] = cast([group; HIDDEN]);
+        let (weights, mut halves): (&[i16; 2 * HIDDEN], _) = (cast_ref(weights), [0; 2 * HIDDEN]);
+        for lane in 0..2 * HIDDEN {
+            let low = (products[lane] & 0xff) as i16 * (weights[lane] << 8 >> 8);
+            halves[lane] = low + (products[lane] >> 8) as i16 * (weights[lane] >> 8);
+        }
+        for (sum, both) in sums.iter_mut().zip(cast::<[i16; 2 * HIDDEN], Sums>(halves)) {
+            *sum += (both << 16 >> 16) + (both >> 16);
         }
         sums
     }
@@ -94,32 +111,31 @@ mod tests {
     #[test]
     fn every_instruction_set_gives_the_plain_sums() {
         let mut rng = SmallRng::seed_from_u64(1);
-        for limit in [30, 127, 400, i16::MAX].repeat(20) {
-            let tiles: [Tile; 6] = from_fn(|_| Tile(from_fn(|_| rng.random_range(-limit..=limit))));
-            let weights: [TileWeights; 6] = from_fn(|_| from_fn(|_| GroupWeights(rng.random())));
-            let subtotal = |neuron: usize, run: usize, half: usize| {
-                let (tile, start) = (run / 2, run % 2 * 32);
-                let term = |place: usize| {
+        for range in [-30..=30, -127..=127, -400..=400, 250..=260, i16::MIN..=i16::MAX] {
+            for _ in 0..20 {
+                let tiles: [Tile; 6] =
+                    from_fn(|_| Tile(from_fn(|_| rng.random_range(range.clone()))));
+                let weights: [TileWeights; 6] =
+                    from_fn(|_| from_fn(|_| GroupWeights(rng.random())));
+                let term = |neuron: usize, tile: usize, place: usize| {
                     let pair = Products::pair_at(place);
                     let clipped = |at: usize| i32::from(tiles[tile].0[at]).clamp(0, 255);
                     let product = (clipped(pair) * clipped(PAIRS + pair) + 256) / 512;
                     product * i32::from(weights[tile][place / 4].0[neuron][place % 4])
                 };
-                (start + 2 * half..start + 32).step_by(4).fold(0, |sum, place| {
-                    (sum + term(place) + term(place + 1)).clamp(i16::MIN.into(), i16::MAX.into())
-                })
-            };
-            let plain_sum =
-                |neuron| (0..24).map(|part| subtotal(neuron, part / 2, part % 2)).sum::<i32>();
-            for set in InstructionSet::available() {
-                let mut products = [Products::zeroed(); 6];
-                let sums = dispatch!(set, |cpu| {
-                    for (tile, products) in tiles.iter().zip(&mut products) {
-                        tile.multiply_pairs(products);
-                    }
-                    hidden_sums(cpu, &products, &weights)
-                });
-                assert_eq!(sums, from_fn(plain_sum), "{set:?}");
+                let plain_sum = |neuron| {
+                    (0..6 * PAIRS).map(|at| term(neuron, at / PAIRS, at % PAIRS)).sum::<i32>()
+                };
+                for set in InstructionSet::available() {
+                    let mut products = [Products::zeroed(); 6];
+                    let sums = dispatch!(set, |cpu| {
+                        for (tile, products) in tiles.iter().zip(&mut products) {
+                            tile.multiply_pairs(products);
+                        }
+                        hidden_sums(cpu, &products, &weights)
+                    });
+                    assert_eq!(sums, from_fn(plain_sum), "{set:?}");
+                }
             }
         }
     }

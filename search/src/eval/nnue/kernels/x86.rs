@@ -1,31 +1,34 @@
-//! The kernels for AVX2 and AVX-512.
+//! The kernels for AVX2, and for AVX-512 with VNNI.
 
 use std::arch::x86_64::*;
 
 use bytemuck::cast;
 use cinto_movegen::cpu::{Avx2, Avx512};
 
-use super::{GroupWeights, Kernels, Run, Sums};
+use super::{GroupWeights, Kernels, Products, Sums};
 
 impl Kernels for Avx2 {
     #[inline(always)]
-    fn weigh(self, sums: Sums, groups: &Run<[u8; 4]>, weights: &Run<GroupWeights>) -> Sums {
-        let mut sums: [__m256i; 2] = cast(sums);
+    fn active_groups(self, products: &Products) -> u16 {
+        let [low, high]: [__m256i; 2] = cast(*products);
         // SAFETY: the token proves that the instructions exist; none touches memory.
         unsafe {
-            let mut subtotals = [_mm256_setzero_si256(); 2];
-            for (&group, &weights) in groups.iter().zip(weights) {
-                let group = _mm256_set1_epi32(cast(group));
-                for (subtotals, weights) in
-                    subtotals.iter_mut().zip(cast::<_, [__m256i; 2]>(weights))
-                {
-                    *subtotals =
-                        _mm256_adds_epi16(*subtotals, _mm256_maddubs_epi16(group, weights));
-                }
-            }
-            for (sums, subtotals) in sums.iter_mut().zip(subtotals) {
-                *sums = _mm256_add_epi32(*sums, _mm256_madd_epi16(subtotals, _mm256_set1_epi16(1)));
-            }
+            // No product has its top bit set, so no group is negative.
+            let low = _mm256_movemask_ps(cast(_mm256_cmpgt_epi32(low, _mm256_setzero_si256())));
+            let high = _mm256_movemask_ps(cast(_mm256_cmpgt_epi32(high, _mm256_setzero_si256())));
+            (low | high << 8) as u16
+        }
+    }
+
+    #[inline(always)]
+    fn weigh(self, sums: Sums, group: [u8; 4], weights: &GroupWeights) -> Sums {
+        let mut sums: [__m256i; 2] = cast(sums);
+        for (sums, weights) in sums.iter_mut().zip(cast::<_, [__m256i; 2]>(*weights)) {
+            // SAFETY: the token proves that the instructions exist; none touches memory.
+            *sums = unsafe {
+                let halves = _mm256_maddubs_epi16(_mm256_set1_epi32(cast(group)), weights);
+                _mm256_add_epi32(*sums, _mm256_madd_epi16(halves, _mm256_set1_epi16(1)))
+            };
         }
         cast(sums)
     }
@@ -33,15 +36,19 @@ impl Kernels for Avx2 {
 
 impl Kernels for Avx512 {
     #[inline(always)]
-    fn weigh(self, sums: Sums, groups: &Run<[u8; 4]>, weights: &Run<GroupWeights>) -> Sums {
+    fn active_groups(self, products: &Products) -> u16 {
+        // SAFETY: the token proves that the instruction exists; it touches no memory.
+        unsafe { _mm512_test_epi32_mask(cast(*products), cast(*products)) }
+    }
+
+    #[inline(always)]
+    fn weigh(self, sums: Sums, group: [u8; 4], weights: &GroupWeights) -> Sums {
         // SAFETY: the token proves that the instructions exist; none touches memory.
         cast(unsafe {
-            let mut subtotals = _mm512_setzero_si512();
-            for (&group, &weights) in groups.iter().zip(weights) {
-                let terms = _mm512_maddubs_epi16(_mm512_set1_epi32(cast(group)), cast(weights));
-                subtotals = _mm512_adds_epi16(subtotals, terms);
-            }
-            _mm512_add_epi32(cast(sums), _mm512_madd_epi16(subtotals, _mm512_set1_epi16(1)))
+            // Added apart, or each group would wait for the multiplication of the one before.
+            let group = _mm512_set1_epi32(cast(group));
+            let terms = _mm512_dpbusd_epi32(_mm512_setzero_si512(), group, cast(*weights));
+            _mm512_add_epi32(cast(sums), terms)
         })
     }
 }
