@@ -2,9 +2,12 @@
 
 use std::fmt;
 
+use crate::attacks;
 use crate::moves::Move;
-use crate::piece::Color;
+use crate::notation::FenError;
+use crate::piece::{Color, PieceKind};
 use crate::position::{IllegalMove, Position};
+use crate::square::Square;
 
 /// How the rules end a game. Draws that a player could claim count as claimed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -57,12 +60,46 @@ pub struct Game {
     moves: Vec<Move>,
     /// The key of the position before each move.
     earlier_keys: Vec<u64>,
+    /// The en passant field of the FEN that it started from, which `start` keeps only if it matters.
+    passed_at_start: Option<Square>,
 }
 
 impl Game {
     /// A game with no move played yet.
     pub fn new(start: Position) -> Self {
-        Self { start, position: start, moves: Vec::new(), earlier_keys: Vec::new() }
+        Self {
+            start,
+            position: start,
+            passed_at_start: start.en_passant(),
+            moves: Vec::new(),
+            earlier_keys: Vec::new(),
+        }
+    }
+
+    /// A game that starts from a FEN.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Position::from_fen`].
+    pub fn from_fen(fen: &str) -> Result<Self, FenError> {
+        let start = Position::from_fen(fen)?;
+        let field = fen.split_whitespace().nth(3).map(|field| field.trim_end_matches(';'));
+        let passed = field.and_then(|field| field.to_ascii_lowercase().parse().ok());
+        Ok(Self { passed_at_start: start.en_passant().or(passed), ..Self::new(start) })
+    }
+
+    /// The square that a pawn has just passed with a double step, even if no capture there is legal.
+    pub fn passed_square(&self) -> Option<Square> {
+        let passed = match self.moves.last() {
+            Some(mv) => attacks::between(mv.from(), mv.to()).first()?,
+            None => self.passed_at_start?,
+        };
+        let mover = !self.position.side_to_move();
+        let landing = Square::new(passed.file(), 3).relative_to(mover);
+        let is_double_step = passed.relative_to(mover).rank() == 2
+            && self.position.pieces(mover, PieceKind::Pawn).contains(landing)
+            && self.moves.last().is_none_or(|mv| mv.to() == landing);
+        is_double_step.then_some(passed)
     }
 
     /// The position before the first move.

@@ -37,7 +37,8 @@ impl Position {
     }
 
     /// Reads a move in SAN, or as people type it: in any letter case, with or without `x`, `=`,
-    /// `+` and `!?`, with zeros for castling, or with both squares.
+    /// `+` and `!?`, with zeros for castling, or with both squares. `Ff4` and `Dxe4` are refused,
+    /// as such a capital is a piece in another language.
     ///
     /// ```
     /// use cinto_movegen::Position;
@@ -118,6 +119,14 @@ impl MovePattern {
             [_, Some(bishop)] if text.starts_with('B') => {
                 readings = [Some(bishop), readings[0].filter(|_| !is_deliberate)];
             }
+            _ if is_deliberate
+                && matches!(
+                    text.as_bytes(),
+                    [b'A' | b'C' | b'D' | b'F', b'a'..=b'h' | b'x' | b':', ..]
+                ) =>
+            {
+                readings = [None, None];
+            }
             // `b1a3` names two squares, and is never a bishop's move from the first rank.
             [Some(Self::Travel { kind: None, .. }), _] => readings[1] = None,
             _ => {}
@@ -141,6 +150,8 @@ impl MovePattern {
             [] if kind == Some(PieceKind::Pawn) => Bitboard::file(to.file()),
             [] => Bitboard::ALL,
             [digit @ b'0'..=b'9'] => Bitboard::rank(rank_from_digit(digit)?),
+            // No pawn's move names its file twice, so `bb5` is a bishop's.
+            [letter] if letter == file && kind == Some(PieceKind::Pawn) => return None,
             [letter] => Bitboard::file(file_from_letter(letter)?),
             [file, rank] => Bitboard::of(square_from_name(file, rank)?),
             _ => return None,

@@ -221,4 +221,22 @@ impl Position {
             (bishops & Bitboard::DARK).is_empty() || (bishops & !Bitboard::DARK).is_empty();
         !(knights | bishops).several() || knights.is_empty() && one_shade
     }
+
+    /// Whether the material rules out that this side mates, even with the other's help. A lone
+    /// knight needs an enemy man other than a queen to block the king in, and bishops of one
+    /// shade need one that can stand on the other shade and cannot then take or block.
+    pub fn cannot_mate(&self, color: Color) -> bool {
+        use PieceKind::*;
+        let army = self.by_color(color) & !self.by_kind(King);
+        let bishops = self.by_kind(Bishop);
+        if army.is_empty() {
+            true
+        } else if army == self.pieces(color, Knight) && !army.several() {
+            (self.by_color(!color) & !(self.by_kind(King) | self.by_kind(Queen))).is_empty()
+        } else {
+            army == self.pieces(color, Bishop)
+                && (self.by_kind(Pawn) | self.by_kind(Knight)).is_empty()
+                && ((bishops & Bitboard::DARK).is_empty() || (bishops & !Bitboard::DARK).is_empty())
+        }
+    }
 }

@@ -126,6 +126,97 @@ fn notes_and_odd_notation_come_out_in_the_standard_form() {
 }
 
 #[test]
+fn other_languages_are_read_where_only_one_game_is_meant() {
+    let english = "1. d4 d5 2. Bf4 Nf6 3. Qd2 Kd7 4. h4 a6 5. Rh3 *";
+    for letters in ["LSDKT", "FCDRT", "ACDRT", "LPDKT"] {
+        let letter = |it| "BNQKR".find(it).map_or(it, |at| letters.as_bytes()[at].into());
+        assert_eq!(movetext(&only_game(&english.chars().map(letter).collect::<String>())), english);
+    }
+    for (text, written) in [
+        ("1. d4 d5 2. Ff4 e6", "1. d4 d5 2. Bf4 e6 *"),
+        ("1. Cf3 d5 2. c3 d4 3. Cxd4", "1. Nf3 d5 2. c3 d4 3. Nxd4 *"),
+        ("1. e4 d5 2. Exd5 Dxd5", ""),
+        ("1. E4 D5 2. Exd5 Qxd5", "1. e4 d5 2. exd5 Qxd5 *"),
+        ("1. Pe4 Pe5", "1. e4 e5 *"),
+        ("1. e4 (1. Sf3) e5", "1. e4 (1. Nf3) 1... e5 *"),
+        ("[FEN \"4k3/P7/8/8/8/8/8/4K3 w\"] 1. a8=D+", "1. a8=Q+ *"),
+        ("[FEN \"4k3/8/8/8/8/8/R7/4K3 w\"] 1. Rd2", "1. Rd2 *"),
+    ] {
+        assert_eq!(read(text.as_bytes())[0].as_ref().map(movetext).unwrap_or_default(), written);
+    }
+    for (text, cause) in [
+        ("1. e4 e5 2. Pf3", "its piece letters may be English or Dutch"),
+        ("1. e4 e5 2. Sf3 Sc6 3. Lb6", "White's move 3, Lb6: not a legal move"),
+        ("1. d4 d5 2. Nf3 Ff5", "Black's move 2, Ff5: not a move"),
+    ] {
+        let error = read(text.as_bytes()).remove(0).expect_err(text).fault.to_string();
+        assert!(error.starts_with(cause), "{error}");
+    }
+    let position = *play(Default::default(), "e4 d5 Nc3 e5 f4 a6 d4 b6").position();
+    for text in ["Aa4", "Ff5", "Dxe5", "Fxe5", "Gg4", "Hh4", "gg4"] {
+        assert!(position.parse_san(text).is_err(), "{text}");
+    }
+    assert_eq!(position.parse_san("bb5"), position.parse_san("Bb5"));
+}
+
+#[test]
+fn odd_variations_and_surplus_moves_never_cost_the_main_line() {
+    for (text, written, is_flawed) in [
+        ("1. e4 e5 2. Nf3 (2... Nc6 3. Bb5) *", "1. e4 e5 2. Nf3 (2. Nf3 Nc6 3. Bb5) *", false),
+        ("1. e4 e5 ({or} 2. f4) 2. d4", "1. e4 e5 (1... e5 {or} 2. f4) 2. d4 *", false),
+        // Either side could play these, so the number decides.
+        ("1. Nc3 Nf6 2. a3 (2... Ne4) (2. Ne4)", "1. Nc3 Nf6 2. a3 (2. a3 Ne4) (2. Ne4) *", false),
+        ("1. e4 e5 (1... Ke7 2... d4)", "1. e4 e5 ({Ke7 2... d4}) *", true),
+        ("(1. d4) 1. e4", "{1. d4} 1. e4 *", true),
+        ("1. f3 e5 2. g4 Qh4# 3. Ke4 Ke5 0-1", "1. f3 e5 2. g4 Qh4# {Ke4 Ke5} 0-1", true),
+        ("1. e4 e5 2. Qh5 Ke5 1-0", "1. e4 e5 2. Qh5 {Ke5} 1-0", true),
+    ] {
+        let text = format!("[Round \"1\"]\n{text}");
+        let entry = Reader::new(text.as_bytes()).next().unwrap().unwrap();
+        let found = movetext(&entry.game.unwrap().unwrap());
+        assert_eq!((&found[..], entry.flaw.is_some()), (written, is_flawed));
+    }
+    for text in ["1. e4 e5 2. Ke4 *", "1. e4 e5 2. Ke4 d5 1-0"] {
+        assert!(read(text.as_bytes())[0].is_err(), "{text}");
+    }
+}
+
+#[test]
+fn text_from_a_web_page_is_the_same_game() {
+    let clean = "1. e4 e5 2. Nf3 Nc6 3. Bc4 Bc5 4. O-O 1-0";
+    for text in [
+        "1. e4\u{200b} e5\u{2009}2.\u{202f}N\u{ad}f3 \u{200e}Nc6 3. Bc4\u{3000}Bc5 4. O\u{2011}O 1\u{2010}0",
+        &format!("[pgn]{clean}[/pgn]"),
+        &format!("Look: [PGN][Event \"x\"] {clean}\n[/PGN]\nWhat now?"),
+        "[pgn]\n[Result \"1-0\"]\n1. e4 e5 2. Nf3 Nc6 3. Bc4 Bc5 4. O-O[/pgn]\nWhat now?",
+    ] {
+        assert_eq!(movetext(&only_game(text)), clean);
+    }
+}
+
+#[test]
+fn what_is_written_keeps_to_the_export_format() {
+    let long = "a long remark [%clk 0:03:00] [in brackets] 100 % sure ".repeat(7);
+    let text = format!(
+        "[Zed \"\u{9b}\"][FEN \"4k3/8/8/8/8/8/8/R3K3 w - - 0 1\"][Annotator \"a\"][Variant \"frc\"]\n\
+         1. Ra2 {{{long}\u{1b}[2J}} (1. Ra3 ({{{long}}} 1. Ra4)) ; {long} }}\nKe7"
+    );
+    let written = String::from_utf8(only_game(&text).to_bytes()).unwrap();
+    let tags = written.lines().take_while(|line| !line.is_empty()).skip(7).collect::<Vec<_>>();
+    let fen = "[FEN \"4k3/8/8/8/8/8/8/R3K3 w - - 0 1\"]";
+    assert_eq!(
+        tags,
+        ["[Annotator \"a\"]", fen, "[SetUp \"1\"]", "[Variant \"fischerandom\"]", "[Zed \" \"]"]
+    );
+    let is_sound =
+        |line: &str| line.len() < 80 && !line.starts_with('%') && !line.contains(char::is_control);
+    assert!(written.lines().all(is_sound), "{written}");
+    assert_eq!(written.matches("[%clk 0:03:00]").count(), 21);
+    let remark = only_game(&written).line.steps.remove(0).comments.remove(0);
+    assert_eq!(String::from_utf8(remark).unwrap().replace('\n', " "), format!("{long} [2J"));
+}
+
+#[test]
 fn the_bytes_of_a_name_survive_and_the_seven_tags_come_first() {
     let record =
         read(b"[ECO \"A00\"]\n[White \"M\xfcller\"]\n\n1. e4 {sch\xf6n} *").remove(0).unwrap();
@@ -152,7 +243,7 @@ fn a_bad_game_is_placed_by_its_line_and_does_not_cost_the_next() {
     assert!(pgn::read(b"1\0.\0 \0e\x004\0").unwrap_err().to_string().contains("not text"));
 }
 
-const PIECES: &str = "[Event \"x\"]|[FEN \"\"]|[A \"\\|[Result \"0-0\"]|\n|\n\n|\r| |1.|2.|0.|e4|e5|Nf3|d4|--|0-0|(|)|{|}|;|%|$1|!|±|1-0|*|é|\"|]|\u{feff}";
+const PIECES: &str = "[Event \"x\"]|[FEN \"\"]|[A \"\\|[Result \"0-0\"]|\n|\n\n|\r| |1.|2.|0.|e4|e5|Nf3|d4|--|0-0|(|)|{|}|;|%|$1|!|±|1-0|*|é|Sf3|Pe4|Ke5|...|[pgn]|[/pgn]|\u{200b}|\"|]|\u{feff}";
 
 proptest! {
     #![proptest_config(config(20_000))]

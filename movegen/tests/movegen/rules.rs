@@ -235,3 +235,30 @@ fn a_move_can_be_taken_back_and_an_illegal_one_changes_nothing() {
     assert!(game.play(capture).is_err());
     assert_eq!(game, play(Position::default(), "e4"));
 }
+
+#[test]
+fn a_side_cannot_mate_just_where_shakmaty_says_so() {
+    use shakmaty::Position as _;
+    let armies = ["", "N", "B", "1B", "NN", "BB", "B1B", "BN", "R", "Q", "P", "QQ", "BR", "BQ"];
+    for (white, black) in armies.into_iter().flat_map(|white| armies.map(|black| (white, black))) {
+        let rank =
+            |army: &str| format!("2{army}{}", 6 - army.len()).replace("21", "3").replace("26", "8");
+        let fen = format!("k7/8/8/{}/{}/8/8/1K6 w - -", rank(black).to_lowercase(), rank(white));
+        let (Ok(ours), Ok(theirs)) = (
+            fen.parse::<cinto_movegen::Position>(),
+            fen.parse::<shakmaty::fen::Fen>()
+                .unwrap()
+                .into_position::<shakmaty::Chess>(shakmaty::CastlingMode::Standard),
+        ) else {
+            continue;
+        };
+        let expected = [shakmaty::Color::White, shakmaty::Color::Black]
+            .map(|it| theirs.has_insufficient_material(it));
+        assert_eq!(
+            cinto_movegen::Color::ALL.map(|color| ours.cannot_mate(color)),
+            expected,
+            "{fen}"
+        );
+    }
+    assert!(position("8/6k1/3b4/8/2R5/5K2/8/8 w").cannot_mate(cinto_movegen::Color::Black));
+}

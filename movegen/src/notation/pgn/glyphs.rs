@@ -2,7 +2,7 @@
 
 /// The glyph that a word or the end of a move stands for.
 pub fn glyph(symbol: &str) -> Option<u16> {
-    Some(match &symbol.replace('−', "-")[..] {
+    Some(match symbol {
         "!" => 1,
         "?" => 2,
         "!!" | "‼" => 3,

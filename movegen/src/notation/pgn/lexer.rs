@@ -1,5 +1,7 @@
 //! Cutting PGN into tokens.
 
+use unicode_properties::{GeneralCategory, UnicodeGeneralCategory};
+
 use super::Text;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -7,6 +9,8 @@ pub enum Token {
     Tag(String, Text),
     Comment(Text),
     Number(i64),
+    /// The dots before a move of Black's.
+    Ellipsis,
     /// A move, a glyph, or a mistake.
     Word(String),
     Open,
@@ -24,17 +28,45 @@ const RESULTS: [(&str, &str); 7] = [
     ("0-1", "0-1"),
     ("*", "*"),
 ];
-/// A byte-order mark, a no-break space in UTF-8 and in Latin-1, and the end of a DOS file.
-const BLANKS: [&[u8]; 4] = ["\u{feff}".as_bytes(), "\u{a0}".as_bytes(), b"\xa0", b"\x1a"];
+/// What forums and blogs put around a game.
+pub const FORUM_START: &[u8] = b"[pgn]";
+const FORUM_END: &[u8] = b"[/pgn]";
 const ELLIPSIS: &[u8] = "…".as_bytes();
+
+/// The first character, if it is UTF-8, and what follows it.
+fn split_char(text: &[u8]) -> Option<(char, &[u8])> {
+    let symbol = text[..text.len().min(4)].utf8_chunks().next()?.valid().chars().next()?;
+    Some((symbol, &text[symbol.len_utf8()..]))
+}
+
+fn strip_marker<'a>(text: &'a [u8], marker: &[u8]) -> Option<&'a [u8]> {
+    let (start, rest) = text.split_at_checked(marker.len())?;
+    start.eq_ignore_ascii_case(marker).then_some(rest)
+}
+
+/// Such as a byte-order mark, a zero-width space, or what makes a figurine an emoji.
+fn is_invisible(symbol: char) -> bool {
+    matches!(symbol.general_category(), GeneralCategory::Format | GeneralCategory::NonspacingMark)
+}
+
+/// To Unicode the minus sign is no dash, but people take it for one.
+fn is_dash(symbol: char) -> bool {
+    symbol.general_category() == GeneralCategory::DashPunctuation || symbol == '−'
+}
 
 pub fn skip_blanks(mut text: &[u8]) -> &[u8] {
     loop {
         text = text.trim_ascii_start();
-        if text.first().is_some_and(u8::is_ascii_graphic) {
-            return text;
-        }
-        match BLANKS.iter().find_map(|blank| text.strip_prefix(*blank)) {
+        let rest = match text {
+            [b'[', ..] => strip_marker(text, FORUM_START),
+            // A no-break space in Latin-1, and the end of a DOS file.
+            [0xa0 | 0x1a, rest @ ..] => Some(rest),
+            [] | [..0x80, ..] => None,
+            _ => split_char(text)
+                .filter(|&(symbol, _)| symbol.is_whitespace() || is_invisible(symbol))
+                .map(|(_, rest)| rest),
+        };
+        match rest {
             Some(rest) => text = rest,
             None => return text,
         }
@@ -52,9 +84,8 @@ fn split_result(text: &[u8]) -> Option<(&'static str, &[u8])> {
             if symbol != b'-' {
                 return rest.strip_prefix(&[symbol]);
             }
-            let rest = rest.trim_ascii_start();
-            let mut dashes = ["-", "–", "—", "−"].into_iter();
-            Some(dashes.find_map(|dash| rest.strip_prefix(dash.as_bytes()))?.trim_ascii_start())
+            let (symbol, rest) = split_char(skip_blanks(rest))?;
+            is_dash(symbol).then(|| skip_blanks(rest))
         })?;
         (!rest.first().is_some_and(u8::is_ascii_digit)).then_some((meant, rest))
     })
@@ -66,14 +97,18 @@ pub fn split_token(text: &[u8]) -> (Option<Token>, &[u8]) {
     if !is_letter && let Some((result, rest)) = split_result(text) {
         return (Some(Token::Result(result)), rest);
     }
+    if let Some(rest) = strip_marker(text, FORUM_END) {
+        return (Some(Token::Result(super::UNFINISHED)), rest);
+    }
     let digits = text.iter().take_while(|symbol| symbol.is_ascii_digit()).count();
     let is_castling = text.starts_with(b"0") && !text[digits..].starts_with(b".");
     match text {
         [b'(', rest @ ..] => (Some(Token::Open), rest),
         [b')', rest @ ..] => (Some(Token::Close), rest),
         [b';', rest @ ..] => (Some(Token::Comment(rest.trim_ascii().to_vec())), &[]),
+        [b'.', b'.', b'.', rest @ ..] => (Some(Token::Ellipsis), rest),
         [b'.', rest @ ..] | [b'e', b'.', b'p', b'.', rest @ ..] => (None, rest),
-        _ if text.starts_with(ELLIPSIS) => (None, &text[ELLIPSIS.len()..]),
+        _ if text.starts_with(ELLIPSIS) => (Some(Token::Ellipsis), &text[ELLIPSIS.len()..]),
         _ if digits > 0 && !is_castling => {
             let number =
                 String::from_utf8_lossy(&text[..digits]).parse::<u32>().unwrap_or(u32::MAX);
@@ -93,15 +128,20 @@ fn split_word(text: &[u8]) -> (Option<Token>, &[u8]) {
         } else if symbol.is_ascii_whitespace()
             || b"(){;$.\x1a".contains(symbol)
             || is_mark(symbol) != is_mark(&text[0])
-            || [BLANKS[0], BLANKS[1], ELLIPSIS, b"e.p."].iter().any(|stop| rest.starts_with(stop))
+            || [ELLIPSIS, b"e.p."].iter().any(|stop| rest.starts_with(stop))
+            || strip_marker(rest, FORUM_END).is_some()
+            || !symbol.is_ascii() && split_char(rest).is_some_and(|(it, _)| it.is_whitespace())
         {
             break;
         } else {
             end += 1;
         }
     }
-    let word = String::from_utf8_lossy(&text[..end]).into_owned();
-    ((word != "ep").then_some(Token::Word(word)), &text[end..])
+    let mut word = String::from_utf8_lossy(&text[..end]).into_owned();
+    if !word.is_ascii() {
+        word = word.replace(is_invisible, "").replace(is_dash, "-");
+    }
+    ((word != "ep" && !word.is_empty()).then_some(Token::Word(word)), &text[end..])
 }
 
 /// A value ends at the first quotation mark that a bracket follows, as people forget to escape.

@@ -4,6 +4,7 @@
 
 mod build;
 mod glyphs;
+mod language;
 mod lexer;
 mod reader;
 mod record;
@@ -49,6 +50,9 @@ pub enum Fault {
     /// A variation has no move to be an alternative to.
     #[error("a variation stands before any move")]
     StrayVariation,
+    /// Its moves are legal in two languages, and are different moves in them.
+    #[error("its piece letters may be {0} or {1}, which give different games; write KQRBN")]
+    Language(&'static str, &'static str),
     /// Moves are missing, or belong to another game.
     #[error("move number {found} stands where {due} is due")]
     Numbering {

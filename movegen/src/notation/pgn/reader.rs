@@ -3,7 +3,8 @@
 use std::io::{self, BufRead};
 
 use super::build::{Located, build, read_move};
-use super::lexer::{Token, skip_blanks, split_tag, split_token};
+use super::language::{ENGLISH, OTHERS};
+use super::lexer::{FORUM_START, Token, skip_blanks, split_tag, split_token};
 use super::{Fault, MAX_GAME_BYTES, PgnError, Record, Text};
 use crate::position::Position;
 
@@ -16,7 +17,8 @@ pub struct Entry {
     pub line: usize,
     /// `None` for blank lines, a title, a footer, or the rest of a game that is too large.
     pub game: Option<Result<Record, PgnError>>,
-    /// A fault in a variation. The game has been read, with the rest of that variation as a comment.
+    /// The first moves that could not be played, though the game has been read. They are kept as a
+    /// comment: the rest of a variation, or what follows the end of the game.
     pub flaw: Option<PgnError>,
     /// Whether this goes on with the text of a game that is too large.
     pub is_overflow: bool,
@@ -94,7 +96,13 @@ impl<R: BufRead> Reader<R> {
             is_overflow: self.is_in_overflow,
         };
         if self.is_in_overflow || !starts_game(&entry.text) {
-            self.taken = self.line.len();
+            // On a forum, a game may begin in the middle of a sentence.
+            let is_marker = |window: &[u8]| window.eq_ignore_ascii_case(FORUM_START);
+            let before = entry.text.windows(FORUM_START.len()).skip(1).position(is_marker);
+            if let Some(before) = before.filter(|_| !entry.text.starts_with(b"%")) {
+                entry.text.truncate(before + 1);
+            }
+            self.taken += entry.text.len();
             return Ok((!entry.text.is_empty()).then_some(entry));
         }
 
@@ -216,7 +224,7 @@ impl Draft {
             Token::Close if self.variations.pop().is_none() => return,
             Token::Result(_) => self.has_result = self.variations.is_empty(),
             Token::Number(_) | Token::Word(_) => self.has_moves = true,
-            Token::Comment(_) | Token::Close => {}
+            Token::Comment(_) | Token::Ellipsis | Token::Close => {}
         }
         self.tokens.push((token, number));
     }
@@ -237,11 +245,15 @@ fn starts_game(line: &[u8]) -> bool {
             Some(Token::Number(_)) if !is_numbered => is_numbered = true,
             Some(Token::Word(word)) => {
                 let is_move = |error| is_numbered && error != crate::MoveError::Malformed;
-                return read_move(&Position::default(), &word)
-                    .map_or_else(is_move, |mv| mv.is_some() || is_numbered);
+                let is_first_move = |language| {
+                    read_move(&Position::default(), &word, language)
+                        .map_or_else(is_move, |mv| mv.is_some() || is_numbered)
+                };
+                return is_first_move(ENGLISH)
+                    || is_numbered && OTHERS.into_iter().any(is_first_move);
             }
+            Some(Token::Ellipsis) | None => {}
             Some(_) => return false,
-            None => {}
         }
         rest = skip_blanks(after);
     }

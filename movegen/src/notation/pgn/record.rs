@@ -84,8 +84,15 @@ impl Record {
 
     /// The moves, as far as the first null move.
     pub fn game(&self) -> Game {
-        let mut game = Game::new(self.start);
-        for mv in self.line.steps.iter().map_while(|step| step.mv) {
+        self.game_up_to(usize::MAX)
+    }
+
+    /// The same, but no more than this many plies.
+    pub fn game_up_to(&self, plies: usize) -> Game {
+        let tagged = self.tag("FEN").and_then(|fen| Game::from_fen(&fen).ok());
+        let mut game =
+            tagged.filter(|game| *game.start() == self.start).unwrap_or(Game::new(self.start));
+        for mv in self.line.steps.iter().take(plies).map_while(|step| step.mv) {
             game.play(mv).expect("each step is legal");
         }
         game
@@ -130,8 +137,8 @@ impl Step {
     pub fn command(&self, name: &str) -> Option<String> {
         self.comments.iter().find_map(|comment| {
             let text = String::from_utf8_lossy(comment);
-            let (argument, _) = text.split_once(&format!("[%{name} "))?.1.split_once(']')?;
-            Some(argument.trim().to_owned())
+            let (argument, _) = text.split_once(&format!("[%{name}"))?.1.split_once(']')?;
+            argument.starts_with(char::is_whitespace).then(|| argument.trim().to_owned())
         })
     }
 }
