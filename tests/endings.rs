@@ -87,3 +87,17 @@ fn eval_shows_what_the_score_rests_on() {
         ([worth(8, 3), worth(8, 1), worth(7, 0)], worth(1, 3));
     assert!(queen > knight && knight > pawn && pawn > 0.0 && black_queen > knight, "{lines:#?}");
 }
+
+#[test]
+fn past_fifty_moves_only_a_mate_at_once_is_a_win() {
+    let mut cinto = Cinto::start();
+    for fen in ["8/8/8/4k3/8/8/8/1Q2K3 w - - 100 90", "8/8/8/4k3/8/8/P7/Q3K3 b - - 140 90"] {
+        let answer = cinto.search(fen, "depth 8");
+        assert!(answer.sets.iter().flatten().all(|info| info.score == "cp 0"), "{fen}");
+        assert!(cinto.ask("eval").concat().contains("the fifty-move rule"));
+    }
+    assert_eq!(
+        cinto.search("6k1/5ppp/8/8/8/8/8/R3K3 w - - 100 90", "depth 4").verdict(),
+        "a1a8 mate 1"
+    );
+}

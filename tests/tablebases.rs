@@ -143,7 +143,7 @@ fn a_mate_that_passes_into_the_tables_is_seen() {
     let mut cinto = all_tables();
     let five_men = "7k/n7/8/8/8/8/1R6/R3K3 w - -";
     assert_eq!(cinto.search(five_men, "mate 2").verdict(), "a1a7 mate 2");
-    assert_eq!(cinto.search(&format!("{ROOK} 100 90"), "depth 3").last().score, "cp 19973");
+    assert_eq!(cinto.search(&format!("{ROOK} 100 90"), "depth 3").last().score, "cp 0");
 }
 
 #[test]
@@ -214,4 +214,35 @@ fn king_and_pawn_against_king_is_judged_as_the_tables_do() {
         }
     }
     assert!(positions > 8000);
+}
+
+#[test]
+#[ignore = "needs CINTO_TEST_DATA"]
+fn a_table_that_is_damaged_inside_is_named_and_play_goes_on_without_it() {
+    for name in ["KRvK.rtbw", "KRvK.rtbz", "KQvKR.rtbw"] {
+        let folder = tempfile::tempdir().unwrap();
+        let names =
+            ["KRvK.rtbw", "KRvK.rtbz", "KQvK.rtbw", "KQvK.rtbz", "KQvKR.rtbw", "KQvKR.rtbz"];
+        copy_tables(&names, folder.path());
+        let mut bytes = fs::read(folder.path().join(name)).unwrap();
+        let length = bytes.len();
+        bytes[length * 3 / 5..length - 16].iter_mut().for_each(|byte| *byte ^= 0x5a);
+        fs::write(folder.path().join(name), bytes).unwrap();
+
+        let (mut cinto, mut errors) = (with_tables(folder.path()), Vec::new());
+        let defender = if name.starts_with("KQ") { ["7r", "Q7"] } else { ["8", "R7"] };
+        for (ours, theirs) in (0..64).map(|index| (index % 8, index / 8)) {
+            let rank = |file: usize, king| format!("{file}{king}{}", 7 - file).replace('0', "");
+            let [rook, piece] = defender;
+            let fen = format!("{rook}/8/{}/8/8/{}/8/{piece} w", rank(theirs, 'k'), rank(ours, 'K'));
+            if fen.parse::<cinto_movegen::Position>().is_err() {
+                continue;
+            }
+            cinto.send(&format!("position fen {fen}\ngo depth 2"));
+            let lines = cinto.until("bestmove");
+            assert!(name.starts_with("KQ") || !lines.concat().contains("score cp 0 "), "{lines:?}");
+            errors.extend(lines.into_iter().filter(|line| line.starts_with(ERROR)));
+        }
+        assert!(matches!(&errors[..], [error] if error.contains(name)), "{name}: {errors:?}");
+    }
 }

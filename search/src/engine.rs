@@ -11,6 +11,7 @@ use cinto_movegen::{Game, Position, Square};
 use crate::base::{
     Analysis, Explanation, Limits, Report, Reporter, Score, Settings, Value, Wdl, WinModel,
 };
+use crate::eval::endgames::Verdict;
 use crate::eval::{Evaluator, Network, endgames};
 use crate::sparring;
 use crate::system::{MIB, ensure_address_space, ensure_room};
@@ -20,7 +21,7 @@ use crate::tt::{HashFileError, TranspositionTable};
 use crate::worker::{Job, ResourceError, Signals, Worker};
 
 /// A generous figure for one thread's histories, accumulators and used stack.
-const BYTES_PER_THREAD: usize = 8 * MIB;
+const BYTES_PER_THREAD: usize = 6 * MIB;
 
 /// A chess engine: threads, a transposition table and a network.
 ///
@@ -62,13 +63,12 @@ impl Engine {
         let (wanted, held) = (mebibytes.max(1).saturating_mul(MIB), self.resources.tt.bytes());
         if wanted != held {
             ensure_room(wanted, held)?;
-            if wanted < held {
-                // The old table goes first, so that shrinking works when there is no room for both.
-                self.resources.tt = Arc::clone(&self.resources.scratch_tt);
-                self.clear();
-            } else {
-                ensure_address_space(wanted)?;
+            if wanted > held {
+                ensure_address_space(wanted - held)?;
             }
+            // The old table goes first, as there may be no room for both.
+            self.resources.tt = Arc::clone(&self.resources.scratch_tt);
+            self.clear();
             self.resources.tt = Arc::new(TranspositionTable::new(mebibytes)?);
             // Touching the pages now keeps that cost off the first move's clock.
             self.clear();
@@ -127,13 +127,22 @@ impl Engine {
             let is_ours = position.by_color(position.side_to_move()).contains(square);
             Some(model.centipawns(if is_ours { loss } else { -loss }))
         });
+        let is_claimable = position.halfmove_clock() >= 100 && !position.is_checkmate();
+        let rule = if is_claimable { Some((Verdict::Draw, "the fifty-move rule")) } else { rule };
         let value = endgames::finish(raw, rule.map(|(verdict, _)| verdict), position);
+        tablebases.audit(position);
         Explanation {
             score: model.score(value),
-            wdl: if endgames::is_dead_draw(position) { Wdl::DRAW } else { model.wdl(value) },
+            wdl: if matches!(rule, Some((Verdict::Draw, _))) {
+                Wdl::DRAW
+            } else {
+                model.wdl(value)
+            },
             worth,
             rule: rule.map(|(_, name)| name),
-            tablebase: tablebases.probe(position, settings.tablebase_fifty_moves),
+            tablebase: tablebases
+                .probe(position, settings.tablebase_fifty_moves)
+                .filter(|_| !is_claimable),
         }
     }
 

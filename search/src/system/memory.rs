@@ -65,7 +65,8 @@ fn available() -> usize {
     let in_container = groups.map(|limits| limits.total_memory.saturating_sub(limits.rss)).min();
     let bytes = system.available_memory().min(in_container.unwrap_or(u64::MAX));
     // The page tables and the rest of the engine need some too.
-    usize::try_from(bytes - bytes / 32).unwrap_or(usize::MAX)
+    let spare = (bytes / 32).min(bytes / 256 + 64 * MIB as u64);
+    usize::try_from(bytes - spare).unwrap_or(usize::MAX)
 }
 
 /// A slice in pages of its own. Its items are never dropped.

@@ -1,6 +1,7 @@
 //! Keeping only so many tables open. A full set has thousands of files, and macOS allows 256.
 
 use std::collections::VecDeque;
+use std::ffi::OsString;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError, RwLock, Weak};
@@ -11,9 +12,27 @@ const MOST_OPEN: usize = 128;
 
 type Handle = RwLock<Option<Box<dyn RandomAccessFile>>>;
 
-/// The handles that are open, oldest first.
 #[derive(Clone, Default)]
-pub struct FewOpenFiles(Arc<Mutex<VecDeque<Weak<Handle>>>>);
+pub struct FewOpenFiles {
+    /// The handles that are open, oldest first.
+    handles: Arc<Mutex<VecDeque<Weak<Handle>>>>,
+    /// The names of those that are not to be read again.
+    damaged: Arc<RwLock<Vec<OsString>>>,
+}
+
+impl FewOpenFiles {
+    /// Every read of the file fails from now on, also those that a probe of another table makes.
+    pub fn shut_out(&self, name: &str) {
+        self.damaged.write().unwrap_or_else(PoisonError::into_inner).push(name.into());
+        for handle in self.handles.lock().unwrap_or_else(PoisonError::into_inner).drain(..) {
+            handle.upgrade().inspect(|handle| close(handle));
+        }
+    }
+}
+
+fn close(handle: &Handle) {
+    *handle.write().unwrap_or_else(PoisonError::into_inner) = None;
+}
 
 /// A file that is opened again whenever it has been closed to make room.
 struct Table {
@@ -44,13 +63,17 @@ impl RandomAccessFile for Table {
         let file = OsFilesystem::new().open(&self.path)?;
         let read = file.read_at(buffer, offset, hint);
         // Nobody waits for this lock while holding a handle's, so the two cannot deadlock.
-        let mut open = self.open.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut open = self.open.handles.lock().unwrap_or_else(PoisonError::into_inner);
+        let damaged = self.open.damaged.read().unwrap_or_else(PoisonError::into_inner);
+        if damaged.iter().any(|name| self.path.ends_with(name)) {
+            return Err(io::Error::other("it is damaged"));
+        }
         *self.handle.write().unwrap_or_else(PoisonError::into_inner) = Some(file);
         open.push_back(Arc::downgrade(&self.handle));
         if open.len() > MOST_OPEN
             && let Some(oldest) = open.pop_front().and_then(|handle| handle.upgrade())
         {
-            *oldest.write().unwrap_or_else(PoisonError::into_inner) = None;
+            close(&oldest);
         }
         read
     }

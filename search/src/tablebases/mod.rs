@@ -1,6 +1,8 @@
 //! Endgame tablebases: perfect knowledge of positions with few men.
 
 #[cfg(feature = "syzygy")]
+mod audit;
+#[cfg(feature = "syzygy")]
 mod files;
 #[cfg(feature = "syzygy")]
 mod ranking;
@@ -38,6 +40,10 @@ mod syzygy {
 
         pub fn probe(&self, _: &Position, _: bool) -> Option<std::cmp::Ordering> {
             None
+        }
+
+        pub fn audit(&self, _: &Position) -> bool {
+            true
         }
 
         pub fn rank_moves(&self, _: &Game, _: &[Move], _: bool) -> Option<Vec<Ranking>> {

@@ -22,6 +22,7 @@ impl Tablebases {
         moves: &[Move],
         fifty_moves: bool,
     ) -> Option<Vec<Ranking>> {
+        self.audit_root(game.position());
         let all = |rank: fn(&Self, &Game, Move, bool) -> Option<Ranking>| {
             moves.iter().map(|&mv| rank(self, game, mv, fifty_moves)).collect::<Option<_>>()
         };

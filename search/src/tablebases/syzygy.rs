@@ -29,7 +29,9 @@ pub struct TablebaseError {
 #[derive(Clone, Default)]
 pub struct Tablebases {
     tables: Arc<Tablebase<Chess>>,
-    files: usize,
+    files: FewOpenFiles,
+    /// Of the files in use.
+    names: Arc<[String]>,
     /// By the table's name: the cause, until it is taken.
     failures: Arc<Mutex<BTreeMap<String, Option<io::Error>>>>,
 }
@@ -39,8 +41,9 @@ impl Tablebases {
     pub fn open(
         folders: impl IntoIterator<Item = impl AsRef<Path>>,
     ) -> (Self, Vec<TablebaseError>) {
-        let mut tables = Tablebase::with_filesystem(Arc::new(FewOpenFiles::default()));
-        let (mut files, mut errors) = (0, Vec::new());
+        let files = FewOpenFiles::default();
+        let mut tables = Tablebase::with_filesystem(Arc::new(files.clone()));
+        let (mut names, mut errors) = (Vec::new(), Vec::new());
         for folder in folders {
             let folder = folder.as_ref();
             let paths = list(folder).unwrap_or_else(|cause| {
@@ -49,17 +52,22 @@ impl Tablebases {
             });
             for path in paths {
                 match add(&mut tables, &path) {
-                    Ok(added) => files += usize::from(added),
+                    Ok(added) => names.extend(
+                        path.file_name().filter(|_| added).map(|name| name.display().to_string()),
+                    ),
                     Err(cause) => errors.push(TablebaseError { path, cause }),
                 }
             }
         }
-        (Self { tables: Arc::new(tables), files, failures: Arc::default() }, errors)
+        (
+            Self { tables: Arc::new(tables), files, names: names.into(), failures: Arc::default() },
+            errors,
+        )
     }
 
     /// The number of files in use.
     pub fn file_count(&self) -> usize {
-        self.files
+        self.names.len()
     }
 
     /// The most men that any of the tables has.
@@ -108,16 +116,41 @@ impl Tablebases {
         None
     }
 
+    /// Takes the table of this position's men out of use, and notes why.
+    pub(super) fn condemn(&self, position: &Position, metric: Metric) {
+        let army = |color| -> String {
+            let letters = |&kind: &PieceKind| {
+                position.pieces(color, kind).into_iter().map(move |_| kind.letter())
+            };
+            PieceKind::ALL.iter().rev().flat_map(letters).collect()
+        };
+        for [first, second] in [Color::ALL, [Color::Black, Color::White]] {
+            let name = format!("{}v{}.{}", army(first), army(second), extension(metric));
+            if self.names.contains(&name) {
+                let cause = format!(
+                    "it is damaged: its value for {position} contradicts those after the moves"
+                );
+                let mut failures = self.failures.lock().unwrap_or_else(PoisonError::into_inner);
+                failures.entry(name.clone()).or_insert(Some(io::Error::other(cause)));
+                drop(failures);
+                self.files.shut_out(&name);
+            }
+        }
+    }
+
     fn note_failure<T>(&self, result: Result<T, SyzygyError>) -> Option<T> {
         if let Err(SyzygyError::ProbeFailed { metric, material, error }) = &result {
-            let kind = if *metric == Metric::Wdl { Chess::TBW } else { Chess::TBZ };
             let mut failures = self.failures.lock().unwrap_or_else(PoisonError::into_inner);
             let cause =
                 || Some(io::Error::other(error.to_string().lines().next().unwrap_or_default()));
-            failures.entry(format!("{material}.{}", kind.ext)).or_insert_with(cause);
+            failures.entry(format!("{material}.{}", extension(*metric))).or_insert_with(cause);
         }
         result.ok()
     }
+}
+
+fn extension(metric: Metric) -> &'static str {
+    if metric == Metric::Wdl { Chess::TBW.ext } else { Chess::TBZ.ext }
 }
 
 fn list(folder: &Path) -> io::Result<Vec<PathBuf>> {

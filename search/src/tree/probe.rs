@@ -11,6 +11,10 @@ use crate::tt::Entry;
 
 /// Probes are slow, so their results are stored as if from a deeper search.
 const DEPTH_BONUS: Depth = 6;
+/// Checking a result for damage takes a probe for each move. That is spent near the root, where a
+/// false one decides the game, and on one position in so many beyond.
+const AUDITED_PLIES: Ply = 2;
+const AUDITED_SHARE: u64 = 256;
 
 pub enum Known {
     Value(Value),
@@ -66,7 +70,12 @@ impl<C: Kernels> Searcher<'_, C> {
         // The disk may have taken a while.
         self.next_poll = self.nodes;
         let fifty_moves = self.resources.settings.tablebase_fifty_moves;
-        let result = self.resources.tablebases.probe(position, fifty_moves)?;
+        let tablebases = &self.resources.tablebases;
+        let result = tablebases.probe(position, fifty_moves)?;
+        let is_audited = ply <= AUDITED_PLIES || position.key().is_multiple_of(AUDITED_SHARE);
+        if is_audited && !tablebases.audit(position) {
+            return None;
+        }
         self.tablebase_hits += 1;
         // A win may turn out to be a mate, which is worth more.
         let win = Window { alpha: Value::tablebase_win_at(ply), beta: Value::INFINITE };

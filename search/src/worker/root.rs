@@ -20,6 +20,8 @@ const LONG_SEARCH: Duration = Duration::from_secs(3);
 pub struct Variation {
     pub moves: Vec<Move>,
     pub value: Value,
+    /// The last value of its first move that was no proof.
+    pub estimate: Value,
     pub bound: Bound,
     pub depth: Depth,
     pub selective_depth: Ply,
@@ -30,7 +32,8 @@ impl Variation {
     /// An exact line that nothing has been searched beyond.
     pub fn new(moves: Vec<Move>, value: Value, ranking: Option<Ranking>) -> Self {
         let (depth, selective_depth) = (moves.len() as Depth, moves.len());
-        Self { moves, value, bound: Bound::Exact, depth, selective_depth, ranking }
+        let estimate = if value.is_decisive() { Value::DRAW } else { value };
+        Self { moves, value, estimate, bound: Bound::Exact, depth, selective_depth, ranking }
     }
 }
 
@@ -242,6 +245,7 @@ impl<'a, C: Kernels> Root<'a, C> {
             root_move.variation = Variation {
                 moves: self.searcher.principal_variation(mv),
                 value,
+                estimate: if value.is_decisive() { root_move.variation.estimate } else { value },
                 bound: node.window.bound_of(value),
                 depth,
                 selective_depth: self.searcher.selective_depth,
