@@ -86,7 +86,7 @@ fn each_kind_of_reason_is_given() {
 
 #[test]
 fn the_output_depends_on_neither_the_threads_nor_an_earlier_run() {
-    let noted = LEGAL.replace("Bxd1", "Bxd1?? {[%eval 9] [%clk 0:01:02] greedy} (5... h6 {mine})");
+    let noted = LEGAL.replace("Bxd1", "Bxd1?? {[%clk 0:01:02] greedy} (5... h6 {mine})");
     let games = [&noted[..], LEGAL, &noted].join("\n");
     let once = annotate(&games, &[]);
     assert_eq!(annotate(&games, &["--threads", "2"]).text(), once.text());
@@ -105,10 +105,7 @@ fn a_bad_game_is_named_and_copied_and_costs_no_other() {
             "game 2, line 10: White's move 2, Ke3: not a legal move",
         ),
         ("[Event \"x\"]\n\n1. e4 {oops e5 *\n", "game 3, line 14: a comment is never closed"),
-        (
-            "[Event \"x\"]\n\n1. e4 (1. e5) *\n",
-            "game 4, line 18: White's move 1, e5: not a legal move",
-        ),
+        ("[Event \"x\"]\n\n1. e4 e5 2. Pf3 *\n", "game 4, line 16: its piece letters may be"),
         (&long, "game 5, line 20: a game may take at most 1 MiB"),
     ];
     let games = bad.map(|(game, _)| game).join("\n");
@@ -129,6 +126,21 @@ fn a_bad_game_is_named_and_copied_and_costs_no_other() {
     );
     assert!(annotated.messages.contains("the result is 0-1, but Black is mated"));
     assert_eq!(annotated.status, 3);
+}
+
+#[test]
+fn moves_that_cannot_be_played_beside_the_game_cost_it_no_note() {
+    let game =
+        LEGAL.replace("2. Nf3", "2. Nf3 (2... Nc6 3. Bb5) (2. Ke3)").replace("Nd5#", "Nd5# Ke5");
+    let annotated = annotate(game, &[]);
+    let text = annotated.text();
+    for expected in ["(2. Nf3 Nc6 3. Bb5) ({Ke3})", "Bxd1 $4", "Nd5# {Ke5} 1-0"] {
+        assert!(text.contains(expected), "no {expected:?} in {text}");
+    }
+    assert!(
+        annotated.status == 0 && annotated.messages.contains("Ke3: not a legal move; it is kept")
+    );
+    assert!(annotated.bytes.split(|&symbol| symbol == b'\n').all(|line| line.len() < 80));
 }
 
 #[test]
@@ -162,7 +174,7 @@ fn a_file_is_replaced_whole_or_not_at_all() {
     fs::write(&path, LEGAL).unwrap();
     let output = ["-o", path.to_str().unwrap()];
     for (input, cause) in [("milk", "holds no game"), (&format!("{LEGAL}\n\0"), "not text")] {
-        let failed = annotate(input, &output);
+        let failed = annotate(input, &[&output[..], &["--force"]].concat());
         assert!(failed.status == 1 && failed.messages.contains(cause), "{}", failed.messages);
     }
     assert!(

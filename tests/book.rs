@@ -105,3 +105,14 @@ fn contempt_decides_whether_a_level_game_is_repeated() {
     assert_eq!(search(-150).verdict(), "f6g8 cp 150");
     assert_ne!(search(150).best, "f6g8");
 }
+
+#[test]
+fn a_book_never_repeats_a_position() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("circle.pgn");
+    fs::write(&path, "1. Nf3 Nf6 2. Ng1 Ng8 *").unwrap();
+    let mut cinto = with_book(&path);
+    let mut after = |moves| book_move(&mut cinto, &format!("{START} moves {moves}"), "nodes 1");
+    assert_eq!(after("g1f3 g8f6").unwrap(), "f3g1");
+    assert_eq!([after("g1f3 g8f6 f3g1"), after("g1f3 g8f6 f3g1 f6g8")], [None, None]);
+}

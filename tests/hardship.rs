@@ -74,7 +74,13 @@ fn players_who_save_to_one_file_at_once_lose_no_game() {
 
 #[test]
 fn with_little_address_space_the_old_settings_stay_and_shrinking_works() {
-    let options = ["Hash value 4000", "Hash value 600", "Hash value 599", "Threads value 500"];
+    let options = [
+        "Hash value 4000",
+        "Hash value 600",
+        "Hash value 599",
+        "Hash value 700",
+        "Threads value 500",
+    ];
     let options = options.map(|option| format!("'setoption name {option}'")).join(" ");
     let (text, _) =
         shell(Path::new("."), &format!("ulimit -v 1300000; $CINTO {options} 'go depth 3'"));
@@ -175,9 +181,10 @@ fn annotate_keeps_what_is_saved_meanwhile_and_leaves_nothing_else_behind() {
     let read = |name: &str| fs::read_to_string(folder.path().join(name)).unwrap();
     // The pipe opens only once the outputs have.
     let script = "mkfifo pipe; $CINTO annotate pipe -o games.pgn --nodes 1 & \
-                  { ls -A; echo '1. d4 *' >games.pgn; echo '1. e4 *' >&3; } 3>pipe; wait $!";
+                  { echo '1. d4 *' >games.pgn; echo '1. e4 *' >&3; } 3>pipe; wait $!";
     let (text, succeeded) = shell(folder.path(), script);
-    assert!(!succeeded && text.starts_with("pipe\n") && text.contains("games.2.pgn"), "{text}");
+    assert!(!succeeded && text.contains("games.2.pgn"), "{text}");
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 3);
     assert!(read("games.pgn") == "1. d4 *\n" && read("games.2.pgn").contains("1. e4 {[%eval"));
 }
 
@@ -188,4 +195,43 @@ fn a_link_to_a_new_file_stays_a_link() {
         "ln -s new link; echo '1. e4 *' | $CINTO annotate - -o link && test -L link && cat new";
     let (text, succeeded) = shell(folder.path(), script);
     assert!(succeeded && text.contains("1. e4 {[%eval"), "{text}");
+}
+
+#[cfg(feature = "play")]
+#[test]
+fn a_drill_on_a_large_file_takes_little_memory_or_is_refused() {
+    use rand::prelude::*;
+    let (folder, mut rng) = (tempfile::tempdir().unwrap(), SmallRng::seed_from_u64(1));
+    let mut text = Vec::new();
+    while text.len() < 3 << 20 {
+        let (mut record, mut game) = (cinto_movegen::pgn::Record::default(), game(START));
+        while let Some(&mv) =
+            game.position().legal_moves().choose(&mut rng).filter(|_| game.moves().len() < 100)
+        {
+            game.play(mv).unwrap();
+        }
+        record.line = cinto_movegen::pgn::Line::of(game.moves().to_vec());
+        text.extend(record.to_bytes());
+    }
+    fs::write(folder.path().join("games.pgn"), text).unwrap();
+    let drill = |mebibytes: u32| {
+        let limit = format!("ulimit -d {}", mebibytes << 10);
+        shell(folder.path(), &format!("{limit}; $CINTO play --drill games.pgn </dev/null")).0
+    };
+    // A thread's stack counts for 32 of them.
+    assert!(drill(70).contains("Positions to answer: 2"), "{}", drill(70));
+    assert!(drill(42).contains("it does not fit in memory"), "{}", drill(42));
+}
+
+#[test]
+fn a_hash_save_that_is_killed_leaves_nothing() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = format!("HashFile value {}", folder.path().join("table").display());
+    let mut cinto = Cinto::with(&["Hash value 256", &file]);
+    cinto.send("setoption name SaveHashToFile");
+    std::thread::sleep(std::time::Duration::from_millis(50));
+    drop(cinto);
+    assert!(
+        fs::read_dir(folder.path()).unwrap().all(|entry| entry.unwrap().file_name() == "table")
+    );
 }

@@ -9,6 +9,7 @@ mod book;
 mod clients;
 mod command_line;
 mod endings;
+mod files;
 mod games;
 #[cfg(target_os = "linux")]
 mod hardship;

@@ -55,7 +55,8 @@ fn openings_start_from_a_book() {
 #[test]
 fn every_tuned_parameter_is_an_option_and_the_search_survives_its_limits() {
     let input = text_of(&command().arg("spsa").output().unwrap());
-    let lines: Vec<Vec<&str>> = input.lines().map(|line| line.split(", ").collect()).collect();
+    // As OpenBench does, to which a last newline is one more parameter.
+    let lines: Vec<Vec<&str>> = input.split('\n').map(|line| line.split(", ").collect()).collect();
     let nodes = |column: usize| {
         let mut cinto = Cinto::start();
         for line in &lines {

@@ -301,7 +301,7 @@ fn somebody_elses_game_keeps_its_result_and_cinto_takes_no_ones_name() {
     play_in(folder.path(), &["--load", "games"], "Nf3");
     let saved = fs::read_to_string(folder.path().join("cinto-game-1.pgn")).unwrap();
     assert!(
-        saved.contains("[White \"Ann\"]\n[Black \"Cinto\"]\n") && !saved.contains("1620"),
+        saved.contains("[White \"Ann\"]\n[Black \"Bob\"]\n") && saved.contains("1620"),
         "{saved}"
     );
 }

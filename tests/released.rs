@@ -42,7 +42,17 @@ fn a_script_for_the_first_release_prints_what_it_printed() {
     let (folder, mut shell) = (tempfile::tempdir().unwrap(), std::process::Command::new("sh"));
     shell.arg(fixture("script.sh")).arg(command().get_program()).current_dir(&folder);
     let output = shell.output().unwrap();
-    assert_eq!(text_of(&output), std::fs::read_to_string(fixture("script.txt")).unwrap());
+    // The changelog has both: tags come in the standard's order, and Chess960 as Cute Chess spells it.
+    let with_sorted_tags = |text: &str| {
+        let mut lines: Vec<_> = text.lines().map(String::from).collect();
+        lines
+            .chunk_by_mut(|one, next| one.starts_with('[') && next.starts_with('['))
+            .for_each(<[_]>::sort);
+        lines
+    };
+    let old = std::fs::read_to_string(fixture("script.txt")).unwrap();
+    let old = old.replace("[Variant \"Chess960\"]", "[Variant \"fischerandom\"]");
+    assert_eq!(with_sorted_tags(&text_of(&output)), with_sorted_tags(&old));
 }
 
 #[test]

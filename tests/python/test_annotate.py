@@ -26,7 +26,8 @@ def read(text):
 
 
 def assert_kept(old, new):
-    assert set(old.comments) <= set(new.comments) and old.nags <= new.nags
+    before, after = ({" ".join(text.split()) for text in node.comments} for node in (old, new))
+    assert before <= after and old.nags <= new.nags
     assert len(old.variations) <= len(new.variations)
     for before, after in zip(old.variations, new.variations, strict=False):
         assert before.move == after.move

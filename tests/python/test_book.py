@@ -47,3 +47,14 @@ def test_a_promotion_and_a_pinned_pawns_en_passant_square(engine, tmp_path):
     path.write_bytes(struct.pack(">QHHI", chess.polyglot.zobrist_hash(board), bits, 1, 0))
     engine.configure({"OwnBook": True, "BookFile": str(path)})
     assert engine.play(board, Limit(depth=3)).move == move
+
+
+def test_a_fens_en_passant_square_counts_though_the_pawn_is_pinned(binary, tmp_path):
+    fen = "8/8/8/8/k2pP2R/8/8/4K3 b - e3 0 1"
+    key = chess.polyglot.zobrist_hash(chess.Board(fen))
+    path = tmp_path / "book.bin"
+    path.write_bytes(struct.pack(">QHHI", key, chess.A5 | chess.A4 << 6, 1, 0))
+    options = ["setoption name OwnBook value true", f"setoption name BookFile value {path}"]
+    for position, is_in_book in [(fen, True), (fen.replace("e3", "-"), False)]:
+        command = [binary, *options, f"position fen {position}", "go depth 1"]
+        assert (b"book move" in subprocess.check_output(command)) == is_in_book

@@ -89,3 +89,10 @@ def test_stockfish_has_no_fault(binary, program, test_data, name):
         program("stockfish"),
     ]
     assert subprocess.run(command, check=False).returncode == 0
+
+
+def test_the_engine_gets_its_arguments(binary):
+    script = Path(__file__).with_name("faulty_engine.py")
+    arguments = ["--arg", "-u", "--arg", script, "--arg", "en-passant"]
+    command = [binary, "perft", "2", "--against", sys.executable, *arguments]
+    assert subprocess.check_output(command) == b"no difference up to depth 2\n"

@@ -62,7 +62,7 @@ impl<'a> Annotator<'a> {
     /// `None` for an entry that is no sound game, or in which the player has no part.
     pub fn review(&self, entries: &[Entry]) -> Result<Vec<Option<Findings>>> {
         let review = |entry: &Entry| match &entry.game {
-            Some(Ok(record)) if entry.flaw.is_none() => self.review_game(record),
+            Some(Ok(record)) => self.review_game(record),
             _ => Ok(None),
         };
         self.pool.install(|| entries.par_iter().with_max_len(1).map(review).collect())
@@ -77,10 +77,10 @@ impl<'a> Annotator<'a> {
     }
 
     fn review_game(&self, record: &Record) -> Result<Option<Findings>> {
-        let ratings = Color::ALL.map(|color| self.rating(record, color));
-        if ratings == [None; 2] {
+        if !self.arguments.wants(record) {
             return Ok(None);
         }
+        let ratings = Color::ALL.map(|color| self.rating(record, color));
         let rating = |position: &Position| ratings[position.side_to_move().index()];
         let review = |Stretch { start, before, moves }| -> Result<_> {
             let idle = self.judges.lock().unwrap_or_else(PoisonError::into_inner).pop();
@@ -122,12 +122,7 @@ impl<'a> Annotator<'a> {
 
     /// `None` for a side that is not to be judged.
     fn rating(&self, record: &Record, color: Color) -> Option<u32> {
-        let name = record.tag(&color.to_string()).unwrap_or_default().to_lowercase();
-        let is_wanted = self
-            .arguments
-            .player
-            .as_ref()
-            .is_none_or(|wanted| name.contains(wanted.to_lowercase().trim()));
+        let is_wanted = self.arguments.wants_side(record, color);
         let rating = record.tag(&format!("{color}Elo")).and_then(|text| text.trim().parse().ok());
         is_wanted
             .then(|| rating.filter(|rating| (100..4000).contains(rating)).unwrap_or(USUAL_RATING))

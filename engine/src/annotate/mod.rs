@@ -1,27 +1,31 @@
 //! `cinto annotate`: marks and explains the moves of every game in a file.
 
 mod annotator;
+mod evals;
+mod fingerprint;
 mod input;
+mod journal;
 mod notes;
 mod output;
 mod page;
 mod progress;
 mod summary;
+mod writer;
 
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
-use cinto_movegen::pgn::{Entry, Reader};
+use anyhow::{Result, ensure};
+use cinto_movegen::Color;
+use cinto_movegen::pgn::{Entry, MAX_GAME_BYTES, Record};
 use clap::value_parser;
 
 use crate::common::judge::Effort;
-use crate::common::quoted;
+use crate::common::{path_argument, quoted};
 use annotator::{Annotator, Findings};
-use output::Destination;
-use page::Page;
+use input::Inputs;
 use progress::Progress;
+use writer::Writer;
 
 /// With this, a game of 40 moves takes about ten seconds.
 const DEFAULT_NODES: u64 = 50_000;
@@ -32,14 +36,18 @@ const BATCH_BYTES: usize = 1 << 20;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A PGN file, or - for standard input
-    file: PathBuf,
+    /// PGN files, plain or as .gz, .zst or .zip; or - for standard input
+    #[arg(required = true, value_name = "FILE", value_parser = path_argument())]
+    files: Vec<PathBuf>,
     /// Write the annotated games here, in one step at the end [default: standard output]
-    #[arg(long, short, value_name = "FILE")]
+    #[arg(long, short, value_name = "FILE", value_parser = path_argument())]
     output: Option<PathBuf>,
     /// Also write a page that shows the games on a board
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = path_argument())]
     html: Option<PathBuf>,
+    /// Let those two replace any file, and not only the input or Cinto's own earlier result
+    #[arg(long)]
+    force: bool,
     /// Nodes for each position; a doubtful move gets four times as many [default: 50000]
     #[arg(long, value_parser = value_parser!(u64).range(1..))]
     nodes: Option<u64>,
@@ -66,136 +74,154 @@ impl Arguments {
         let nodes = Effort::Nodes(self.nodes.unwrap_or(DEFAULT_NODES));
         self.movetime.map_or(nodes, |time| Effort::Time(Duration::from_millis(time)))
     }
+
+    /// All that decides what is written, on one line.
+    fn settings(&self) -> String {
+        let mut settings = match self.effort() {
+            Effort::Nodes(nodes) => format!("{nodes} nodes"),
+            Effort::Time(time) => format!("{} ms", time.as_millis()),
+        };
+        settings.extend(self.player.iter().map(|name| format!(", player {name:?}")));
+        #[cfg(feature = "syzygy")]
+        settings.extend(self.syzygy.iter().map(|_| ", tablebases"));
+        settings
+    }
+
+    fn wants_side(&self, record: &Record, color: Color) -> bool {
+        let name = record.tag(&color.to_string()).unwrap_or_default().to_lowercase();
+        self.player.as_ref().is_none_or(|wanted| name.contains(wanted.to_lowercase().trim()))
+    }
+
+    /// Whether either side of a game is to be judged.
+    fn wants(&self, record: &Record) -> bool {
+        Color::ALL.into_iter().any(|color| self.wants_side(record, color))
+    }
 }
 
 /// Says whether every game could be read.
 pub fn run(arguments: &Arguments) -> Result<bool> {
-    let Arguments { file, output, html, player, .. } = arguments;
     output::ensure_apart(arguments)?;
-    // These come before the input is opened, so that they notice any later save to it.
-    let open = |path: &PathBuf| Destination::new(path).with_context(|| cannot_write(Some(path)));
-    let (pgn, page) =
-        (output.as_ref().map(open).transpose()?, html.as_ref().map(open).transpose()?);
-    let cannot_read = || format!("cannot read {}", file.display());
-    let (source, size) = input::open(file, arguments.encoding).with_context(cannot_read)?;
-    let mut writer = Writer {
+    let mut inputs = Inputs::new(&arguments.files, arguments.encoding)?;
+    let annotator = Annotator::new(arguments)?;
+    let (writer, finished_before) = Writer::open(arguments, &mut inputs)?;
+    let mut run = Run {
         arguments,
-        pgn,
-        page: page.map(Page::begin).transpose().with_context(|| cannot_write(html.as_deref()))?,
-        progress: Progress::new(size),
+        annotator,
+        writer,
+        progress: Progress::new(inputs.size),
         games: 0,
         annotated: 0,
         skipped: 0,
         has_warned_of_encoding: false,
     };
-    let annotator = Annotator::new(arguments)?;
+    if finished_before > 0 {
+        run.progress.note(&format!("going on after game {finished_before}"));
+    }
 
     let batch_games =
         if arguments.threads == 1 { 1 } else { GAMES_PER_THREAD * usize::from(arguments.threads) };
-    let mut entries = Reader::new(source).peekable();
-    while entries.peek().is_some() {
-        let (mut batch, mut games, mut bytes) = (Vec::new(), 0, 0);
-        while games < batch_games
-            && bytes < BATCH_BYTES
-            && let Some(entry) = entries.next()
-        {
-            let entry = entry.with_context(cannot_read)?;
-            (games, bytes) = (
-                games + usize::from(entry.game.is_some()),
-                bytes + size_of::<Entry>() + entry.text.len(),
-            );
-            batch.push(entry);
+    let (mut batch, mut games, mut bytes) = (Vec::new(), 0, 0);
+    inputs.for_each(|file, entry| {
+        if run.games < finished_before {
+            run.count(&entry);
+            run.progress.restart_estimate();
+            return Ok(());
         }
-        let findings = annotator.review(&batch)?;
-        annotator.faults().iter().for_each(|fault| writer.progress.warn(fault));
-        batch
-            .into_iter()
-            .zip(findings)
-            .try_for_each(|(entry, findings)| writer.write(entry, findings))?;
-    }
+        games += usize::from(entry.game.is_some());
+        bytes += size_of::<Entry>() + entry.text.len();
+        batch.push((file, entry));
+        if games == batch_games || bytes >= BATCH_BYTES {
+            (games, bytes) = (0, 0);
+            run.annotate(std::mem::take(&mut batch))?;
+        }
+        Ok(())
+    })?;
+    run.annotate(batch)?;
 
-    ensure!(writer.games > 0, "{} holds no game", file.display());
-    if let Some(name) = player.as_ref().filter(|_| writer.annotated + writer.skipped == 0) {
+    let Run { games, annotated, skipped, .. } = run;
+    let names: Vec<_> = arguments.files.iter().map(|file| file.to_string_lossy()).collect();
+    ensure!(games > 0, "{} holds no game", names.join(" + "));
+    if let Some(name) = arguments.player.as_ref().filter(|_| annotated + skipped == 0) {
         anyhow::bail!("no player's name holds {}", quoted(name));
     }
-    writer.finish()
+    run.writer.finish()?;
+    run.progress.finish(&format!("games: {annotated} annotated, {skipped} skipped"));
+    Ok(skipped == 0)
 }
 
 fn cannot_write(path: Option<&Path>) -> String {
     format!("cannot write {}", path.map_or("the output".into(), |path| path.to_string_lossy()))
 }
 
-struct Writer<'a> {
+struct Run<'a> {
     arguments: &'a Arguments,
-    /// `None` for standard output.
-    pgn: Option<Destination>,
-    page: Option<Page>,
+    annotator: Annotator<'a>,
     progress: Progress,
+    writer: Writer<'a>,
     games: usize,
     annotated: usize,
     skipped: usize,
     has_warned_of_encoding: bool,
 }
 
-impl Writer<'_> {
-    fn write(&mut self, entry: Entry, findings: Option<Findings>) -> Result<()> {
+impl Run<'_> {
+    fn count(&mut self, entry: &Entry) {
         self.games += usize::from(entry.game.is_some());
+        self.annotated +=
+            usize::from(matches!(&entry.game, Some(Ok(it)) if self.arguments.wants(it)));
+        self.skipped += usize::from(matches!(entry.game, Some(Err(_))));
         self.progress.advance(entry.text.len(), self.games);
-        let place = format!("game {}, line {}", self.games, entry.line);
-        let text = match (entry.game.map(|game| entry.flaw.map_or(game, Err)), findings) {
-            (Some(Ok(mut record)), Some(findings)) => {
-                self.annotated += 1;
-                for warning in
-                    record.castling_notes().into_iter().chain(notes::contradiction(&record))
-                {
-                    self.progress.warn(&format!("{place}: {warning}"));
-                }
-                notes::write(&mut record, &findings);
-                if let Some(page) = &mut self.page {
-                    page.add(&record, &findings)
-                        .with_context(|| cannot_write(self.arguments.html.as_deref()))?;
-                    if str::from_utf8(&entry.text).is_err()
-                        && !std::mem::replace(&mut self.has_warned_of_encoding, true)
-                    {
-                        self.progress.warn(&format!("{place}: it is not UTF-8, so the page lacks some letters; see --encoding"));
-                    }
-                }
-                record.to_bytes()
-            }
-            (Some(Ok(record)), None) => record.to_bytes(),
-            (Some(Err(error)), _) => {
-                self.skipped += 1;
-                self.progress
-                    .warn(&format!("game {}, {error}; it is copied unchanged", self.games));
-                let is_cut = entry.text.len() > cinto_movegen::pgn::MAX_GAME_BYTES;
-                let ending = if is_cut {
-                    ""
-                } else if entry.text.ends_with(b"\n") {
-                    "\n"
-                } else {
-                    "\n\n"
-                };
-                [input::without_mark(&entry.text), ending.as_bytes()].concat()
-            }
-            (None, _) if entry.is_overflow => entry.text,
-            (None, _) => input::as_escaped_lines(&entry.text),
-        };
-        let written = match &mut self.pgn {
-            Some(file) => file.write_all(&text),
-            None => io::stdout().write_all(&text).and_then(|()| io::stdout().flush()),
-        };
-        written.with_context(|| cannot_write(self.arguments.output.as_deref()))
     }
 
-    fn finish(self) -> Result<bool> {
-        let Arguments { output, html, .. } = self.arguments;
-        // If one fails, the other is still worth having.
-        let pgn = self.pgn.map(Destination::commit).transpose();
-        let page = self.page.map(Page::finish).transpose();
-        pgn.with_context(|| cannot_write(output.as_deref()))?;
-        page.with_context(|| cannot_write(html.as_deref()))?;
-        self.progress
-            .finish(&format!("games: {} annotated, {} skipped", self.annotated, self.skipped));
-        Ok(self.skipped == 0)
+    fn annotate(&mut self, batch: Vec<(&Path, Entry)>) -> Result<()> {
+        let (files, entries): (Vec<_>, Vec<_>) = batch.into_iter().unzip();
+        let findings = self.annotator.review(&entries)?;
+        self.annotator.faults().iter().for_each(|fault| self.progress.warn(fault));
+        let mut games = files.into_iter().zip(entries).zip(findings);
+        games.try_for_each(|((file, entry), findings)| self.write(file, entry, findings))
+    }
+
+    fn write(&mut self, file: &Path, entry: Entry, findings: Option<Findings>) -> Result<()> {
+        self.count(&entry);
+        let of_file = (self.arguments.files.len() > 1).then(|| format!(" (in {})", file.display()));
+        let game = format!("game {}{}", self.games, of_file.unwrap_or_default());
+        if let Some(flaw) = entry.flaw.filter(|_| matches!(entry.game, Some(Ok(_)))) {
+            self.progress.warn(&format!("{game}, {flaw}; it is kept as a comment"));
+        }
+        match (entry.game, findings) {
+            (Some(Ok(mut record)), Some(findings)) => {
+                let mut warnings = record.castling_notes();
+                warnings.extend(notes::contradiction(&record));
+                if self.arguments.html.is_some()
+                    && str::from_utf8(&entry.text).is_err()
+                    && !std::mem::replace(&mut self.has_warned_of_encoding, true)
+                {
+                    warnings.push(
+                        "it is not UTF-8, so the page lacks some letters; see --encoding".into(),
+                    );
+                }
+                for warning in warnings {
+                    self.progress.warn(&format!("{game}, line {}: {warning}", entry.line));
+                }
+                notes::write(&mut record, &findings);
+                self.writer.add_game(&record)
+            }
+            (Some(Ok(record)), None) => self.writer.add(&record.to_bytes(), true, false),
+            (Some(Err(error)), _) => {
+                self.progress.warn(&format!("{game}, {error}; it is copied unchanged"));
+                let ending = match () {
+                    () if entry.text.len() > MAX_GAME_BYTES => "",
+                    () if entry.text.ends_with(b"\n") => "\n",
+                    () => "\n\n",
+                };
+                self.writer.add(
+                    &[input::without_mark(&entry.text), ending.as_bytes()].concat(),
+                    true,
+                    false,
+                )
+            }
+            (None, _) if entry.is_overflow => self.writer.add(&entry.text, false, false),
+            (None, _) => self.writer.add(&input::as_escaped_lines(&entry.text), false, false),
+        }
     }
 }

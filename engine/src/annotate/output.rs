@@ -1,21 +1,20 @@
 //! The files that are written. A run may take hours, in which anything can happen to them.
 
-use std::fs::{self, File};
-use std::io::{self, BufWriter, Seek, Write};
+use std::fs;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use same_file::Handle;
 
-use super::Arguments;
-use crate::common::{Draft, Lock, ensure_same_kind, resolve};
+use super::{Arguments, cannot_write};
+use crate::common::{Draft, Lock, is_packed, resolve};
 
-/// A file's next content. Until the end it has no name, so a run that is killed leaves nothing.
+/// A file that is to be replaced in the end.
 pub struct Destination {
-    path: PathBuf,
+    pub path: PathBuf,
     stamp: Option<Stamp>,
-    content: BufWriter<File>,
 }
 
 /// A file's length, and when it was last written.
@@ -23,40 +22,31 @@ type Stamp = (u64, SystemTime);
 
 impl Destination {
     pub fn new(path: &Path) -> Result<Self> {
+        ensure!(!is_packed(path), "Cinto writes plain text, but the name says that it is packed");
         // Fails now if it would in the end.
         drop((Draft::new(path)?, Lock::beside(path)?));
         let path = resolve(path)?;
-        let content = tempfile::tempfile_in(path.parent().expect("it is resolved"))?;
-        Ok(Self { stamp: stamp(&path), path, content: BufWriter::new(content) })
+        Ok(Self { stamp: stamp(&path), path })
     }
 
-    /// What has been saved in the file meanwhile stays, and the content goes beside it.
-    pub fn commit(self) -> Result<()> {
+    /// Whether replacing it would lose anything.
+    pub fn has_content(&self) -> bool {
+        self.stamp.is_some_and(|(length, _)| length > 0)
+    }
+
+    /// What has been saved in the file meanwhile stays. The content then goes beside it, into the
+    /// file that is returned.
+    pub fn commit(self, mut content: impl Read) -> Result<Option<PathBuf>> {
         let _lock = Lock::beside(&self.path)?;
-        let is_unchanged = stamp(&self.path) == self.stamp;
-        let path = if is_unchanged { self.path.clone() } else { free_name(&self.path) };
-        let mut content = self.content.into_inner().map_err(|error| error.into_error())?;
-        let mut draft = Draft::new(&path)?;
-        content.rewind()?;
+        let beside = (stamp(&self.path) != self.stamp).then(|| free_name(&self.path));
+        let mut draft = Draft::new(beside.as_ref().unwrap_or(&self.path))?;
         io::copy(&mut content, &mut draft)?;
         draft.commit()?;
-        if !is_unchanged {
+        if let (Some(copy), Ok(old)) = (&beside, self.path.metadata()) {
             // A private file's copy is private too.
-            let old = self.path.metadata().ok();
-            old.into_iter().try_for_each(|old| fs::set_permissions(&path, old.permissions()))?;
-            bail!("it has changed meanwhile, so the result is in {}", path.display());
+            fs::set_permissions(copy, old.permissions())?;
         }
-        Ok(())
-    }
-}
-
-impl Write for Destination {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.content.write(bytes)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.content.flush()
+        Ok(beside)
     }
 }
 
@@ -73,22 +63,34 @@ fn free_name(path: &Path) -> PathBuf {
     (2..).map(name).find(|path| path.symlink_metadata().is_err()).expect("numbers do not run out")
 }
 
-/// Refuses outputs that would destroy the input, or each other.
-pub fn ensure_apart(Arguments { file, output, html, .. }: &Arguments) -> Result<()> {
-    // Opening anything but a regular file could wait for ever.
-    let handle = |path: &Path| path.is_file().then(|| Handle::from_path(path).ok()).flatten();
+/// Opening anything but a regular file could wait for ever.
+fn handle(path: &Path) -> Option<Handle> {
     let is_regular = |handle: &Handle| handle.as_file().metadata().is_ok_and(|it| it.is_file());
-    let input = if file == "-" { Handle::stdin().ok().filter(is_regular) } else { handle(file) };
+    if path == "-" {
+        Handle::stdin().ok().filter(is_regular)
+    } else {
+        path.is_file().then(|| Handle::from_path(path).ok()).flatten()
+    }
+}
+
+/// Whether the output is the one and only input.
+pub fn is_in_place(Arguments { files, output, .. }: &Arguments) -> bool {
+    let output = output.as_deref().filter(|&path| path != "-").and_then(handle);
+    matches!(&files[..], [file] if output.is_some() && handle(file) == output)
+}
+
+/// Refuses outputs that would destroy the input, or each other.
+pub fn ensure_apart(Arguments { files, output, html, .. }: &Arguments) -> Result<()> {
     let printed = output.is_none().then(Handle::stdout).and_then(Result::ok);
+    let is_input = |it: &Handle| files.iter().any(|file| handle(file).as_ref() == Some(it));
     ensure!(
-        input.is_none() || input != printed,
+        !printed.as_ref().is_some_and(is_input),
         "the output is added to the input, which would never end; -o replaces it"
     );
     let Some(html) = html else { return Ok(()) };
-    let name = |path: &Path| resolve(path).with_context(|| super::cannot_write(Some(path)));
+    let name = |path: &Path| resolve(path).with_context(|| cannot_write(Some(path)));
     let is_output = output.as_deref().map(name).transpose()? == Some(name(html)?);
-    let is_in_use = handle(html).is_some_and(|html| [input, printed].contains(&Some(html)));
+    let is_in_use = handle(html).is_some_and(|html| is_input(&html) || printed == Some(html));
     ensure!(!is_output && !is_in_use, "--html needs a file of its own");
-    // `--html *.pgn` is an easy slip.
-    ensure_same_kind(html, b"<").with_context(|| super::cannot_write(Some(html)))
+    Ok(())
 }

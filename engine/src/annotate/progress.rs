@@ -11,6 +11,8 @@ const LOG_INTERVAL: Duration = Duration::from_secs(30);
 pub struct Progress {
     bar: ProgressBar,
     last_logged: Instant,
+    /// The bytes that an earlier run has done.
+    passed: u64,
 }
 
 impl Progress {
@@ -22,14 +24,14 @@ impl Progress {
         let bar =
             bar.with_style(style).with_message("game 1").with_finish(ProgressFinish::AndClear);
         bar.enable_steady_tick(Duration::from_millis(200));
-        Self { bar, last_logged: Instant::now() }
+        Self { bar, last_logged: Instant::now(), passed: 0 }
     }
 
     pub fn advance(&mut self, bytes: usize, games: usize) {
         self.bar.inc(bytes as u64);
-        let done = self.bar.position().max(1);
+        let (done, own) = (self.bar.position(), (self.bar.position() - self.passed).max(1));
         let left = self.bar.length().filter(|_| games > 0).map(|size| {
-            let time = self.bar.elapsed().mul_f64(size.saturating_sub(done) as f64 / done as f64);
+            let time = self.bar.elapsed().mul_f64(size.saturating_sub(done) as f64 / own as f64);
             format!(", about {} left", HumanDuration(time))
         });
         self.bar.set_message(format!("games done: {games}{}", left.unwrap_or_default()));
@@ -39,8 +41,17 @@ impl Progress {
         }
     }
 
+    /// What has been passed so far took no time, and says nothing of what is left.
+    pub fn restart_estimate(&mut self) {
+        self.passed = self.bar.position();
+    }
+
+    pub fn note(&self, text: &str) {
+        self.bar.suspend(|| warn(text));
+    }
+
     pub fn warn(&self, text: &str) {
-        self.bar.suspend(|| warn(&format!("warning: {text}")));
+        self.note(&format!("warning: {text}"));
     }
 
     pub fn finish(self, text: &str) {

@@ -1,5 +1,6 @@
 //! Another UCI engine, run as a child process. No wait for it is without end.
 
+use std::ffi::OsString;
 use std::io::{BufRead, BufReader, Write};
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
@@ -23,9 +24,13 @@ pub struct Client {
 }
 
 impl Client {
-    pub fn start(program: &Path, patience: Duration) -> Result<Self> {
+    pub fn start(program: &Path, arguments: &[OsString], patience: Duration) -> Result<Self> {
         let name = program.display().to_string();
-        let process = Command::new(program).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn();
+        let process = Command::new(program)
+            .args(arguments)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn();
         let mut process = process.with_context(|| format!("cannot start {name}"))?;
         let output = BufReader::new(process.stdout.take().context("the engine has no output")?);
         let (sender, lines) = mpsc::sync_channel(READ_AHEAD);

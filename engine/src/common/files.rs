@@ -1,12 +1,11 @@
-//! Reading a file that a user has named, and writing one so that being killed never leaves half.
+//! Finding and reading a file that a user has named.
 
 use std::fs::File;
-use std::io::{self, BufWriter, Read, Write};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use cinto_search::files::open_regular;
-use tempfile::TempPath;
 
 /// As many as Linux follows.
 const MAX_LINKS: usize = 40;
@@ -48,53 +47,4 @@ pub fn resolve(path: &Path) -> Result<PathBuf> {
     ensure!(!path.is_symlink(), "its links form a loop");
     let (folder, name) = path.parent().zip(path.file_name()).context("it is not a file name")?;
     Ok(path.canonicalize().or_else(|_| folder.canonicalize().map(|folder| folder.join(name)))?)
-}
-
-/// Replaces the file at `path` with the concatenated parts, or leaves it as it was.
-pub fn write_whole(path: &Path, parts: &[&[u8]]) -> Result<()> {
-    let write = || -> Result<()> {
-        let mut draft = Draft::new(path)?;
-        parts.iter().try_for_each(|part| draft.write_all(part))?;
-        draft.commit()
-    };
-    write().with_context(|| format!("cannot write {}", path.display()))
-}
-
-/// A file's next content, which takes its place only when it is whole.
-pub struct Draft {
-    path: PathBuf,
-    file: BufWriter<File>,
-    name: TempPath,
-}
-
-impl Draft {
-    pub fn new(path: &Path) -> Result<Self> {
-        // A link stays a link.
-        let path = resolve(path)?;
-        let old = path.metadata().ok();
-        ensure!(old.as_ref().is_none_or(|old| old.is_file()), "it is not a regular file");
-        ensure!(old.as_ref().is_none_or(|old| !old.permissions().readonly()), "it is read-only");
-        let folder = path.parent().context("it is not a file name")?;
-        let file = tempfile::Builder::new().make_in(folder, |name| File::create_new(name))?;
-        old.into_iter().try_for_each(|old| file.as_file().set_permissions(old.permissions()))?;
-        let (file, name) = file.into_parts();
-        Ok(Self { path, file: BufWriter::new(file), name })
-    }
-
-    pub fn commit(self) -> Result<()> {
-        let file = self.file.into_inner().map_err(|error| error.into_error())?;
-        file.sync_all()?;
-        drop(file);
-        Ok(self.name.persist(self.path).map_err(|failure| failure.error)?)
-    }
-}
-
-impl Write for Draft {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.file.write(bytes)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.file.flush()
-    }
 }

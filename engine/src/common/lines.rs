@@ -1,7 +1,10 @@
 //! Reading lines of bounded length.
 
+use std::borrow::Cow;
 use std::collections::VecDeque;
 use std::io::{self, BufRead, Read};
+
+use encoding_rs::mem::decode_latin1;
 
 /// How much of a line that is too long is kept, to tell what it was.
 const KEPT_BYTES: usize = 200;
@@ -43,8 +46,9 @@ impl<R: BufRead> Lines<R> {
                 let beginning = String::from_utf8_lossy(&line[..KEPT_BYTES.min(self.limit)]);
                 return Ok(Some(Line::TooLong { beginning: beginning.into_owned() }));
             }
-            self.waiting
-                .extend(String::from_utf8_lossy(line).split_terminator('\r').map(String::from));
+            // Cute Chess sends Latin-1, paths too.
+            let text = str::from_utf8(line).map_or_else(|_| decode_latin1(line), Cow::from);
+            self.waiting.extend(text.split_terminator('\r').map(String::from));
         }
         Ok(self.waiting.pop_front().map(Line::Whole))
     }

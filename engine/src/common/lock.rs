@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 use cinto_search::files::open_regular;
 use same_file::Handle;
 
-use super::resolve;
+use super::{is_unsupported, resolve};
 
 /// Held until it is dropped, or the process ends.
 pub struct Lock {
@@ -18,14 +18,15 @@ pub struct Lock {
 }
 
 impl Lock {
-    /// Waits for whoever holds it.
+    /// Waits for whoever holds it. Where there are no locks, saving without one is the best there is.
     pub fn beside(target: &Path) -> Result<Self> {
         let target = resolve(target)?;
         let name = target.file_name().context("it is not a file name")?;
         let path = target.with_file_name(format!(".{}.lock", name.display()));
         loop {
             let file = open_regular(&path, File::options().append(true).create(true).read(true))?;
-            file.lock()?;
+            file.lock()
+                .or_else(|cause| if is_unsupported(&cause) { Ok(()) } else { Err(cause) })?;
             // The last holder has removed the file that was waited for, unless it was killed.
             let file = Handle::from_file(file)?;
             if Handle::from_path(&path).is_ok_and(|named| named == file) {

@@ -2,7 +2,9 @@
 
 pub(crate) mod book;
 mod client;
+mod draft;
 mod files;
+mod input;
 #[cfg_attr(not(feature = "play"), allow(dead_code, unused_imports))]
 pub(crate) mod judge;
 mod lines;
@@ -16,7 +18,9 @@ mod tablebases;
 mod text;
 
 pub use client::*;
+pub use draft::*;
 pub use files::*;
+pub use input::*;
 pub use lines::*;
 pub use lock::*;
 pub use positions::*;

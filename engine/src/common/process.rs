@@ -10,6 +10,9 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::warn;
 
+/// What a shell reports for a program that Ctrl-C has ended.
+pub const INTERRUPTED: i32 = 130;
+
 /// Runs a program on its command line.
 pub fn run_program<A: Parser + 'static>(run: fn(A) -> Result<ExitCode>) -> ExitCode {
     // Past a limit on the size of files, a write then fails instead of ending the program.

@@ -8,8 +8,7 @@ use super::text::{quoted, warn};
 
 /// Without a FEN, the game begins as usual.
 pub fn read_game<'a>(fen: Option<&str>, moves: impl Iterator<Item = &'a str>) -> Result<Game> {
-    let start = fen.map(Position::from_fen).transpose().context("bad FEN")?;
-    let mut game = Game::new(start.unwrap_or_default());
+    let mut game = fen.map(Game::from_fen).transpose().context("bad FEN")?.unwrap_or_default();
     for (number, text) in (1..).zip(moves) {
         let mv = read_move(game.position(), text).with_context(|| {
             format!("{}, move {number} of the list, in {}", quoted(text), game.position())

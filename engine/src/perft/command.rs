@@ -1,5 +1,6 @@
 //! `cinto perft`.
 
+use std::ffi::OsString;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -15,7 +16,7 @@ use super::compare::compare;
 use super::peer::Peer;
 use super::suite::{self, Case};
 use crate::common::perft::{Counter, MAX_DEPTH, Table};
-use crate::common::{on_one_line, quoted, read_game, warn, warn_of_castling, words};
+use crate::common::{on_one_line, path_argument, quoted, read_game, warn, warn_of_castling, words};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -30,14 +31,17 @@ pub struct Arguments {
     #[arg(long, conflicts_with_all = ["suite", "against", "hash", "plain"])]
     stats: bool,
     /// Check the counts in an EPD file of lines like "FEN ;D1 20 ;D2 400"
-    #[arg(long, value_name = "FILE", conflicts_with = "depth")]
+    #[arg(long, value_name = "FILE", conflicts_with = "depth", value_parser = path_argument())]
     suite: Option<PathBuf>,
     /// Leave out the suite's counts that are larger than this
     #[arg(long, value_name = "N", conflicts_with = "depth")]
     max_nodes: Option<u128>,
     /// Find the position in which this UCI engine's "go perft" goes wrong
-    #[arg(long, value_name = "ENGINE")]
+    #[arg(long, value_name = "ENGINE", value_parser = path_argument())]
     against: Option<PathBuf>,
+    /// An argument to start that engine with. Repeat it for each
+    #[arg(long = "arg", value_name = "ARGUMENT", requires = "against", allow_hyphen_values = true)]
+    engine_arguments: Vec<OsString>,
     /// How long that engine may take for each line of its answer
     #[arg(long, value_name = "SECONDS", default_value_t = 60, value_parser = clap::value_parser!(u32).range(1..))]
     timeout: u32,
@@ -157,8 +161,8 @@ impl Tool<'_> {
 
     fn start_peer(&mut self) -> Result<()> {
         if let Some(program) = self.arguments.against.as_ref().filter(|_| self.peer.is_none()) {
-            self.peer =
-                Some(Peer::start(program, Duration::from_secs(self.arguments.timeout.into()))?);
+            let patience = Duration::from_secs(self.arguments.timeout.into());
+            self.peer = Some(Peer::start(program, &self.arguments.engine_arguments, patience)?);
         }
         Ok(())
     }

@@ -1,5 +1,6 @@
 //! Asking another engine for divided counts.
 
+use std::ffi::OsString;
 use std::path::Path;
 use std::time::Duration;
 
@@ -27,8 +28,8 @@ pub struct Peer {
 
 impl Peer {
     /// `patience` is the longest wait for each line of an answer.
-    pub fn start(program: &Path, patience: Duration) -> Result<Self> {
-        let client = Client::start(program, patience.min(PROMPT))?;
+    pub fn start(program: &Path, arguments: &[OsString], patience: Duration) -> Result<Self> {
+        let client = Client::start(program, arguments, patience.min(PROMPT))?;
         let mut peer = Self { client, variant: Variant::Standard };
         peer.divide(&Game::default(), Variant::Standard, 1)
             .with_context(|| format!("{} does not seem to have 'go perft'", program.display()))?;

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use cinto_movegen::{Position, epd};
 
 use crate::common::perft::MAX_DEPTH;
-use crate::common::{quoted, read_up_to};
+use crate::common::{quoted, text_up_to};
 
 const MAX_MEBIBYTES: usize = 64;
 
@@ -17,7 +17,7 @@ pub struct Case {
 }
 
 pub fn read(path: &Path) -> Result<Vec<u8>> {
-    read_up_to(path, MAX_MEBIBYTES)
+    text_up_to(path, MAX_MEBIBYTES)
 }
 
 pub fn case(line: &epd::Line) -> Result<Case> {

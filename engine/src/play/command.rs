@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use cinto_movegen::{MovePattern, Square};
 
 use super::console::{Keyboard, check_output, say_safely};
-use crate::common::{is_blank, quoted, words};
+use crate::common::{is_blank, quoted, unquoted, words};
 
 #[derive(Debug, PartialEq)]
 pub enum Command {
@@ -100,7 +100,7 @@ fn parse(line: &str) -> Option<Result<Command, String>> {
 
 /// People write a name as they would for a shell.
 fn file(text: &str) -> PathBuf {
-    let text = text.trim_matches('"');
+    let text = unquoted(text);
     let in_home = text.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest)));
     in_home.unwrap_or_else(|| text.into())
 }
@@ -129,6 +129,10 @@ fn move_text(line: &str) -> Result<String, String> {
     let text = if unnumbered.starts_with('.') { unnumbered.trim_start_matches('.') } else { &text };
     match MovePattern::readings(text).next() {
         Some(_) => Ok(text.to_owned()),
+        None if MovePattern::readings(&text.to_ascii_lowercase()).next().is_some() => Err(format!(
+            "{} begins with no piece's letter. Those are K, Q, R, B and N; a pawn's file is small.",
+            quoted(text)
+        )),
         None => {
             Err(format!("{} is neither a move nor a command; 'help' shows both.", quoted(line)))
         }

@@ -1,11 +1,13 @@
 //! How a game has ended: by the rules, or by the players' own decision.
 
 use cinto_movegen::pgn::{Record, UNFINISHED};
-use cinto_movegen::{Color, PieceKind, Position};
+use cinto_movegen::{Color, Position};
 
 use crate::common::quoted;
 
 const TIME_FORFEIT: &str = "time forfeit";
+/// How far forced moves are followed after a flag has fallen.
+const FORCED_PLIES: u32 = 6;
 
 /// Writes the result into the record. `None` is a draw.
 pub fn declare(record: &mut Record, winner: Option<Color>) {
@@ -13,15 +15,21 @@ pub fn declare(record: &mut Record, winner: Option<Color>) {
     record.set_tag("Termination", "normal");
 }
 
-/// The side to move is out of time. It loses, unless the other has nothing to mate with.
+/// The side to move is out of time. It loses only if the other could still mate (FIDE 6.9).
 pub fn declare_flag(record: &mut Record, position: &Position) {
-    let (us, them) = (position.side_to_move(), !position.side_to_move());
-    let minors = position.by_kind(PieceKind::Knight) | position.by_kind(PieceKind::Bishop);
-    let army = position.by_color(them) & !position.by_kind(PieceKind::King);
-    let is_harmless = army.is_empty()
-        || army == army & minors && !army.several() && !position.by_color(us).several();
-    declare(record, (!is_harmless).then_some(them));
+    let them = !position.side_to_move();
+    declare(record, could_win(position, them, FORCED_PLIES).then_some(them));
     record.set_tag("Termination", TIME_FORFEIT);
+}
+
+/// False if every way to play the next plies ends the game otherwise, or leaves too little to mate.
+fn could_win(position: &Position, side: Color, plies: u32) -> bool {
+    let moves = position.legal_moves();
+    if moves.is_empty() {
+        return position.in_check() && position.side_to_move() != side;
+    }
+    let goes_on = |&mv| could_win(&position.play_unchecked(mv), side, plies - 1);
+    !position.cannot_mate(side) && (plies == 0 || moves.iter().any(goes_on))
 }
 
 /// Makes the result say what the rules say of the board, which may be that the game goes on.
@@ -57,4 +65,27 @@ pub fn describe(record: &Record) -> Option<String> {
         Some(cause) => format!("{verdict}: {}", quoted(&cause)),
         None => verdict,
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_fallen_flag_loses_only_where_a_mate_could_follow() {
+        for (fen, result) in [
+            ("8/6k1/3b4/8/2R5/5K2/8/8 w", "1/2-1/2"),
+            ("8/6k1/3b4/8/2N5/5K2/8/8 w", "0-1"),
+            ("8/6k1/3n4/8/2Q5/5K2/8/8 w", "1/2-1/2"),
+            ("8/6k1/3n4/8/2R5/5K2/8/8 w", "0-1"),
+            ("8/6k1/3b1b2/8/2R5/5K2/8/8 w", "1/2-1/2"),
+            ("8/6k1/3bb3/8/8/5K2/8/8 w", "0-1"),
+            // White's only move takes the queen.
+            ("k7/8/8/8/8/8/1q5P/K7 w", "1/2-1/2"),
+        ] {
+            let mut record = Record::default();
+            declare_flag(&mut record, &fen.parse().unwrap());
+            assert_eq!(record.result(), result, "{fen}");
+        }
+    }
 }

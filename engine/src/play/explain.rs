@@ -48,7 +48,7 @@ pub fn list(position: &Position, moves: impl IntoIterator<Item = Move>) -> Strin
 /// Why no legal move fits the text.
 fn explain(game: &Game, text: &str) -> String {
     let mut readings: Vec<MovePattern> = MovePattern::readings(text).collect();
-    // In `be3` and `bb5`, the b is a bishop: no pawn could get there from the b-file by capturing.
+    // In `be3`, the b is a bishop: no pawn could get there from the b-file by capturing.
     if let [MovePattern::Travel { kind: Some(PieceKind::Pawn), to, .. }, _] = readings[..]
         && to.file().abs_diff(1) != 1
     {

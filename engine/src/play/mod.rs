@@ -5,11 +5,13 @@ mod clock;
 mod coach;
 mod command;
 mod console;
+mod deck;
 mod drill;
 mod ending;
 mod explain;
 mod opponent;
 mod players;
+mod safeguard;
 mod session;
 mod setup;
 mod sheet;
@@ -30,7 +32,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         opponent: opponent::Opponent::new(arguments.open_book()?)?,
         coach: coach::Coach::new()?,
         is_coaching: arguments.coach,
-        safeguard: storage::Safeguard::install()?,
+        safeguard: safeguard::Safeguard::install()?,
     };
     for round in 1.. {
         let (players, time_control) = (table.players, table.time_control);

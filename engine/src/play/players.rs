@@ -4,6 +4,11 @@ use cinto_movegen::Color;
 use cinto_movegen::pgn::Record;
 use cinto_search::Sparring;
 
+const CINTO: &str = "Cinto";
+const PLAYER: &str = "Player";
+/// The tag for Cinto's rating where it has taken over from a player, whose own tags stay.
+const CINTOS_RATING: &str = "CintoElo";
+
 #[derive(Clone, Copy)]
 pub enum Players {
     TwoPeople,
@@ -21,29 +26,31 @@ impl Players {
                 [Some("human"), Some("program")] => Color::Black,
                 _ => return None,
             };
-        let rating =
-            tag(cinto, "Elo")?.parse().ok().filter(|rating| Sparring::RATINGS.contains(rating))?;
+        let rating = record.tag(CINTOS_RATING).or_else(|| tag(cinto, "Elo"))?;
+        let rating = rating.parse().ok().filter(|rating| Sparring::RATINGS.contains(rating))?;
         Some(Self::AgainstCinto { cinto, sparring: Sparring::new(rating) })
     }
 
-    /// Writes who plays from here on. A side keeps its name unless it changes hands.
+    /// Writes who plays from here on. Only the names and the rating that Cinto gave are changed.
     pub fn sign(self, record: &mut Record) {
+        record.remove_tag(CINTOS_RATING);
         for color in Color::ALL {
-            let is_person = self.is_person(color);
-            let was_person =
-                record.tag(&format!("{color}Type")).is_none_or(|kind| kind != "program");
-            if was_person != is_person {
-                record.remove_tag(&format!("{color}Elo"));
+            let (is_person, name, elo) =
+                (self.is_person(color), color.to_string(), format!("{color}Elo"));
+            if record.tag(&name).is_some_and(|name| name == CINTO) {
+                record.remove_tag(&elo);
             }
-            if was_person != is_person
-                || record.tag(&color.to_string()).is_none_or(|name| name == "?")
-            {
-                record.set_tag(&color.to_string(), if is_person { "Player" } else { "Cinto" });
+            let is_nameless =
+                record.tag(&name).is_none_or(|name| ["?", PLAYER, CINTO].contains(&&*name));
+            let is_free = is_nameless && record.tag(&elo).is_none();
+            if is_free {
+                record.set_tag(&name, if is_person { PLAYER } else { CINTO });
             }
             record.set_tag(&format!("{color}Type"), if is_person { "human" } else { "program" });
-        }
-        if let Self::AgainstCinto { cinto, sparring } = self {
-            record.set_tag(&format!("{cinto}Elo"), &sparring.rating.to_string());
+            let rating = self.rating().to_string();
+            if !is_person && record.tag(&elo).is_none_or(|old| old != rating) {
+                record.set_tag(if is_free { &elo } else { CINTOS_RATING }, &rating);
+            }
         }
     }
 

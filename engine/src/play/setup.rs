@@ -5,7 +5,7 @@ use std::time::SystemTime;
 
 use anyhow::{Context, Result, ensure};
 use cinto_movegen::pgn::{self, Line, Record, UNFINISHED};
-use cinto_movegen::{Color, Position, Square, Variant};
+use cinto_movegen::{Color, Game, Position, Square, Variant};
 use cinto_search::Sparring;
 use clap::value_parser;
 use rand::prelude::*;
@@ -16,7 +16,7 @@ use super::ending;
 use super::players::Players;
 use super::storage::{self, Saved};
 use crate::common::book::{Book, Remarks};
-use crate::common::warn_of_castling;
+use crate::common::{path_argument, warn_of_castling};
 
 /// A beginner can win at this.
 const DEFAULT_RATING: u32 = 800;
@@ -43,7 +43,7 @@ pub struct Arguments {
     #[arg(long, group = "start")]
     fen: Option<String>,
     /// Go on with a game from a PGN file
-    #[arg(long, group = "start", value_name = "FILE")]
+    #[arg(long, group = "start", value_name = "FILE", value_parser = path_argument())]
     load: Option<PathBuf>,
     /// Which of that file's games, from 1 [default: the last]
     #[arg(long, requires = "load", value_name = "NUMBER")]
@@ -55,7 +55,7 @@ pub struct Arguments {
     #[arg(long, group = "start", ignore_case = true)]
     odds: Option<Odds>,
     /// Cinto opens from this Polyglot book or PGN repertoire
-    #[arg(long, value_name = "FILE", conflicts_with = "two_players")]
+    #[arg(long, value_name = "FILE", value_parser = path_argument(), conflicts_with = "two_players")]
     book: Option<PathBuf>,
     /// Minutes for each side, and seconds added with each move, such as 5+3
     #[arg(long, value_name = "MINUTES+SECONDS", value_parser = TimeControl::parse)]
@@ -67,7 +67,7 @@ pub struct Arguments {
     #[arg(long)]
     pub coach: bool,
     /// Be quizzed on a PGN repertoire, or on the mistakes in a file that annotate wrote
-    #[arg(long, group = "start", value_name = "FILE", conflicts_with_all = ["elo", "two_players", "moves", "book", "clock", "pace", "coach", "white", "black"])]
+    #[arg(long, group = "start", value_name = "FILE", value_parser = path_argument(), conflicts_with_all = ["elo", "two_players", "moves", "book", "clock", "pace", "coach", "white", "black"])]
     pub drill: Option<PathBuf>,
     /// White's name in the saved game
     #[arg(long, value_name = "NAME", value_parser = parse_name)]
@@ -116,7 +116,7 @@ impl Arguments {
         };
         let is_ours = Players::of(&record).is_some();
         let saved = load
-            .filter(|_| is_ours)
+            .filter(|path| is_ours && storage::can_add_to(path))
             .map(|path| Saved { path: path.clone(), record: record.clone() });
         let time_control = self.clock.or_else(|| TimeControl::of(&record).filter(|_| is_ours));
         self.clock.iter().for_each(|clock| clock.sign(&mut record));
@@ -133,6 +133,14 @@ impl Arguments {
         }
         if load.is_none() || ending::describe(&record).is_none() {
             players.sign(&mut record);
+            // The moves that follow are not those of the player whom the tags name.
+            let newcomer = players.cinto().filter(|_| load.is_some() && !is_ours);
+            let last = record
+                .line
+                .steps
+                .last_mut()
+                .map_or(&mut record.line.comments, |step| &mut step.comments);
+            last.extend(newcomer.map(|color| format!("Cinto plays {color} from here.").into()));
         }
         for (color, name) in Color::ALL.into_iter().zip([&self.white, &self.black]) {
             name.iter().for_each(|name| record.set_tag(&color.to_string(), name));
@@ -192,6 +200,14 @@ impl Arguments {
         let mut record = Record::default();
         (record.start, record.is_chess960) =
             (start, self.chess960.is_some() || start.needs_chess960());
+        // A book's key may count an en passant square that the position itself drops.
+        if let Some(passed) =
+            self.fen.as_ref().and_then(|fen| Game::from_fen(fen).ok()?.passed_square())
+        {
+            let mut fields: Vec<_> = start.to_string().split(' ').map(String::from).collect();
+            fields[3] = passed.to_string();
+            record.set_tag("FEN", &fields.join(" "));
+        }
         if let Some(moves) = &self.moves {
             record.line = read_moves(&start, moves).context("bad --moves")?;
         }

@@ -44,10 +44,7 @@ impl Sheet {
     }
 
     pub fn show_ply(&mut self, ply: usize) {
-        self.shown = Game::new(self.record.start);
-        for mv in self.record.line.steps.iter().take(ply).filter_map(|step| step.mv) {
-            self.shown.play(mv).expect("each step is legal");
-        }
+        self.shown = self.record.game_up_to(ply);
     }
 
     /// The last ply before the place shown at which `is_wanted` holds.

@@ -1,37 +1,46 @@
-//! Games in files, and the promise that none is lost.
+//! Games in files: loading one, and saving one among others.
 
 use std::io::Write;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Context, Result, ensure};
 use cinto_movegen::pgn::{self, Entry, Reader, Record};
+use encoding_rs::Encoding;
 
-use super::console::{restorer, say, say_safely};
-use crate::common::{Draft, Lock, is_blank, read_up_to};
+use super::console::{say, say_safely};
+use crate::common::{Draft, Lock, beginning_of, is_blank, is_packed, read_up_to, text_up_to};
 
 /// Some ten thousand games. A database is not something to play on from.
 const MAX_MEBIBYTES: usize = 8;
-/// What a shell reports for a program that Ctrl-C has ended.
-const INTERRUPTED: i32 = 130;
 
 /// One game of a file: the one with this number from 1, or else the last.
 pub fn load(path: &Path, number: Option<usize>) -> Result<Record> {
     let load = || {
-        let mut games = pgn::read(&read_up_to(path, MAX_MEBIBYTES)?)?;
-        let (count, number) = (games.len(), number.unwrap_or(games.len()));
-        ensure!(count > 0, "it holds no game");
-        ensure!((1..=count).contains(&number), "its games are numbered from 1 to {count}");
-        if count > 1 {
-            say(&format!("This is game {number} of {count}; --game chooses another."));
+        let (mut count, mut wanted) = (0, None);
+        for entry in Reader::new(&text_up_to(path, MAX_MEBIBYTES)?[..]) {
+            let entry = entry?;
+            count += usize::from(entry.game.is_some());
+            if let Some(game) = entry.game.filter(|_| number.is_none_or(|number| number == count)) {
+                wanted = Some((game, entry.flaw));
+            }
         }
-        let record = games.swap_remove(number - 1)?;
+        ensure!(count > 0, "it holds no game");
+        let (record, flaw) =
+            wanted.with_context(|| format!("its games are numbered from 1 to {count}"))?;
+        if count > 1 {
+            say(&format!(
+                "This is game {} of {count}; --game chooses another.",
+                number.unwrap_or(count)
+            ));
+        }
+        let record = record?;
+        flaw.iter().for_each(|flaw| say_safely(&format!("Kept as a comment: {flaw}.")));
         ensure!(
             record.game().moves().len() == record.line.steps.len(),
             "it has a null move, which no game allows"
         );
-        record.castling_notes().iter().for_each(|note| say(&format!("Note: {note}.")));
+        record.castling_notes().iter().for_each(|note| say_safely(&format!("Note: {note}.")));
         Ok(record)
     };
     load().with_context(|| format!("cannot load {}", path.display()))
@@ -61,23 +70,29 @@ pub fn save(record: &Record, path: Option<PathBuf>, before: Option<&Saved>) -> R
     Ok(Saved { path, record: record.clone() })
 }
 
-fn create_anywhere(record: &Record) -> Result<PathBuf> {
+/// Writes the game to a new file in this folder.
+pub fn create_anywhere(record: &Record) -> Result<PathBuf> {
     let _lock = Lock::beside(Path::new("cinto-game"))?;
     let mut names = (1_u64..).map(|number| PathBuf::from(format!("cinto-game-{number}.pgn")));
     let path = names.find(|path| path.symlink_metadata().is_err()).expect("numbers do not run out");
     add(record, &path, None).map(|_| path)
 }
 
+/// Cinto reads packed files and UTF-16, but writes neither.
+pub fn can_add_to(path: &Path) -> bool {
+    let is_wide = beginning_of(path, 2).is_ok_and(|start| Encoding::for_bom(&start).is_some());
+    !is_packed(path) && !is_wide
+}
+
 /// Puts the game in the place of `outgrown`, or else after the others in a file, and returns how
 /// many come before it.
 fn add(record: &Record, path: &Path, outgrown: Option<&Record>) -> Result<usize> {
+    ensure!(can_add_to(path), "games are saved only as plain PGN, neither packed nor in UTF-16");
     let _lock = Lock::beside(path)?;
     let mut bytes = if path.exists() { read_up_to(path, MAX_MEBIBYTES)? } else { Vec::new() };
-    let games = games_in(&bytes)?;
     // A copy that someone has edited since is not found, so their comments are never overwritten.
-    let outgrown = outgrown.map(Record::to_bytes);
-    let place = games.iter().rposition(|(_, game)| Some(game.to_bytes()) == outgrown);
-    if let Some(span) = place.map(|index| games[index].0.clone()) {
+    let (earlier_games, place) = find(&bytes, outgrown.map(Record::to_bytes))?;
+    if let Some(span) = place {
         let newline = if bytes[span.clone()].contains(&b'\r') { "\r\n" } else { "\n" };
         let text = record.to_bytes();
         let lines: Vec<_> = text.trim_ascii_end().split(|&symbol| symbol == b'\n').collect();
@@ -92,29 +107,30 @@ fn add(record: &Record, path: &Path, outgrown: Option<&Record>) -> Result<usize>
     let mut draft = Draft::new(path)?;
     draft.write_all(&bytes)?;
     draft.commit()?;
-    Ok(place.unwrap_or(games.len()))
+    Ok(earlier_games)
 }
 
-/// Each game, and where its text stands. A file that is not PGN is refused, as adding to it could
-/// spoil it.
-fn games_in(bytes: &[u8]) -> Result<Vec<(Range<usize>, Record)>> {
-    let (mut games, mut offset) = (Vec::new(), 0);
+/// Where the last game stands that would be written as `wanted`, and how many come before it, or
+/// else how many there are. A file that is not PGN is refused, as adding to it could spoil it.
+fn find(bytes: &[u8], wanted: Option<Vec<u8>>) -> Result<(usize, Option<Range<usize>>)> {
+    let (mut count, mut offset, mut found) = (0, 0, None);
+    let mut is_pgn = String::from_utf8_lossy(bytes).chars().all(is_blank);
     for entry in Reader::new(bytes) {
         let Entry { text, game, .. } = entry?;
         if let Some(game) = game {
-            let game = game.with_context(|| {
-                format!("it cannot be read as chess games: game {}", games.len() + 1)
-            })?;
-            let start = text.iter().position(|symbol| symbol.is_ascii_graphic()).unwrap_or(0);
-            games.push((offset + start..offset + text.trim_ascii_end().len(), game));
+            let game = game
+                .with_context(|| format!("it cannot be read as chess games: game {}", count + 1))?;
+            is_pgn |= game.tag("White").is_some() || !game.line.steps.is_empty();
+            if wanted.as_ref().is_some_and(|wanted| *wanted == game.to_bytes()) {
+                let start = text.iter().position(|symbol| symbol.is_ascii_graphic()).unwrap_or(0);
+                found = Some((count, Some(offset + start..offset + text.trim_ascii_end().len())));
+            }
+            count += 1;
         }
         offset += text.len();
     }
-    let is_game =
-        |(_, game): &(_, Record)| game.tag("White").is_some() || !game.line.steps.is_empty();
-    let is_blank = String::from_utf8_lossy(bytes).chars().all(is_blank);
-    ensure!(games.iter().any(is_game) || is_blank, "it holds something other than chess games");
-    Ok(games)
+    ensure!(is_pgn, "it holds something other than chess games");
+    Ok(found.unwrap_or((count, None)))
 }
 
 /// Whether nothing of the earlier state has been taken back.
@@ -123,43 +139,4 @@ fn continues(record: &Record, earlier: &Record) -> bool {
         || earlier.result() == pgn::UNFINISHED
             && record.start == earlier.start
             && record.line.steps.starts_with(&earlier.line.steps)
-}
-
-/// Holds a copy of the game while it has changes that are in no file.
-#[derive(Clone, Default)]
-pub struct Safeguard(Arc<Mutex<Option<Record>>>);
-
-impl Safeguard {
-    /// From now on, a signal that ends the program saves the game first.
-    pub fn install() -> Result<Self> {
-        let safeguard = Self::default();
-        let (copy, restore_terminal) = (safeguard.clone(), restorer());
-        ctrlc::set_handler(move || {
-            restore_terminal();
-            let _held = copy.rescue();
-            std::process::exit(INTERRUPTED);
-        })?;
-        Ok(safeguard)
-    }
-
-    pub fn unsaved(&self) -> MutexGuard<'_, Option<Record>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    /// Saves what is unsaved, or failing that prints it. Nothing changes while the guard is held.
-    pub fn rescue(&self) -> MutexGuard<'_, Option<Record>> {
-        let mut unsaved = self.unsaved();
-        if let Some(record) = unsaved.take() {
-            match save(&record, None, None) {
-                Ok(Saved { path, .. }) => {
-                    say(&format!("To go on with it: cinto play --load {}", path.display()))
-                }
-                Err(cause) => say(&format!(
-                    "{cause:#}. Here is the game:\n\n{}",
-                    String::from_utf8_lossy(&record.to_bytes())
-                )),
-            }
-        }
-        unsaved
-    }
 }

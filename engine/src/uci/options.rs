@@ -16,7 +16,7 @@ use super::hash_file;
 use super::output::Output;
 use crate::common::book::Book;
 use crate::common::perft::Table;
-use crate::common::quoted;
+use crate::common::{quoted, unquoted};
 
 /// How the protocol writes an empty string.
 const EMPTY: &str = "<empty>";
@@ -222,6 +222,7 @@ pub fn all() -> impl Iterator<Item = UciOption> {
 #[cfg(feature = "syzygy")]
 fn set_tablebases(config: &mut Configuration, path: Option<&str>) -> Result<()> {
     let folders = std::env::split_paths(path.unwrap_or_default());
+    let folders = folders.map(|folder| PathBuf::from(unquoted(&folder.to_string_lossy())));
     let folders = folders.filter(|folder| !folder.as_os_str().is_empty());
     let (tables, errors) = cinto_search::Tablebases::open(folders);
     let describe = |error: cinto_search::TablebaseError| {
@@ -300,6 +301,8 @@ impl UciOption {
                 Err(_) => bail!("neither true nor false"),
             },
             Kind::String { set } => {
+                // Every one of them is a path.
+                let value = unquoted(value);
                 let is_empty = value.is_empty() || value.eq_ignore_ascii_case(EMPTY);
                 set(config, (!is_empty).then_some(value))?;
             }

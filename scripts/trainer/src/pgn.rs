@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use cinto::common::{read_up_to, warn};
+use cinto::common::{text_up_to, warn};
 use cinto_movegen::pgn::{self, Record};
 
 /// Games take some fifteen times their text's size in memory.
@@ -11,7 +11,7 @@ const MAX_MEBIBYTES: usize = 1024;
 
 /// The games in a file. One that cannot be read is named on standard error and left out.
 pub fn read_games(path: &Path) -> Result<Vec<Record>> {
-    let read = || -> Result<_> { Ok(pgn::read(&read_up_to(path, MAX_MEBIBYTES)?)?) };
+    let read = || -> Result<_> { Ok(pgn::read(&text_up_to(path, MAX_MEBIBYTES)?)?) };
     let games = read().with_context(|| format!("cannot read {}", path.display()))?;
     let mut records = Vec::new();
     for (number, record) in (1..).zip(games) {

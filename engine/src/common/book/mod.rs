@@ -10,6 +10,7 @@ use cinto_movegen::{Game, Move};
 use rand::prelude::*;
 use rand::rngs::Xoshiro256PlusPlus;
 
+use super::is_pgn;
 use polyglot::Polyglot;
 pub use polyglot::key as polyglot_key;
 use repertoire::Repertoire;
@@ -31,22 +32,23 @@ pub struct Remarks {
 impl Book {
     /// The name tells which kind it is.
     pub fn open(path: &Path) -> Result<(Self, Remarks)> {
-        let open = || match path
-            .extension()
-            .is_some_and(|extension| extension.eq_ignore_ascii_case("pgn"))
-        {
+        let open = || match is_pgn(path) {
             true => Repertoire::read(path).map(|(book, remarks)| (Self::Repertoire(book), remarks)),
             false => Ok((Self::Polyglot(Polyglot::open(path)?), Remarks::default())),
         };
         open().with_context(|| format!("cannot use the book {}", path.display()))
     }
 
-    /// The legal moves that it has for the game's position, each with a weight above zero.
+    /// The legal moves that it has for the game's position, each with a weight above zero. None
+    /// leads to a position that the game has had, or a book could play into a draw unawares.
     pub fn moves(&self, game: &Game) -> Result<Vec<(Move, u32)>> {
-        match self {
-            Self::Polyglot(book) => book.moves(game).context("cannot read the book"),
-            Self::Repertoire(book) => Ok(book.moves(game.position())),
-        }
+        let mut moves = match self {
+            Self::Polyglot(book) => book.moves(game).context("cannot read the book")?,
+            Self::Repertoire(book) => book.moves(game.position()),
+        };
+        let key_after = |mv| game.position().play_unchecked(mv).key();
+        moves.retain(|&(mv, _)| !game.repeatable_keys().contains(&key_after(mv)));
+        Ok(moves)
     }
 
     /// One of them, by weight. With a seed, the same position always gets the same one.

@@ -78,15 +78,8 @@ fn read_move(position: &Position, bits: u16) -> Option<Move> {
 /// Polyglot counts an en passant square whenever a pawn stands ready, even one that is pinned.
 pub fn key(game: &Game) -> Result<u64> {
     let (position, us) = (game.position(), game.position().side_to_move());
-    let pawns = |color| position.pieces(color, PieceKind::Pawn);
-    let double_step = game
-        .moves()
-        .last()
-        .filter(|mv| pawns(!us).contains(mv.to()) && mv.from().distance(mv.to()) == 2);
-    let passed = double_step.and_then(|mv| attacks::between(mv.from(), mv.to()).first());
-    let en_passant = passed
-        .filter(|&square| (attacks::pawn(!us, square) & pawns(us)).any())
-        .or(position.en_passant());
+    let pawns = position.pieces(us, PieceKind::Pawn);
+    let en_passant = game.passed_square().filter(|&to| (attacks::pawn(!us, to) & pawns).any());
 
     let rights = [
         (Color::White, Wing::Kingside, 'K'),

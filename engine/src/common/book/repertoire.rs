@@ -1,6 +1,5 @@
 //! A repertoire: the moves of some games in PGN, with their variations.
 
-use std::collections::HashMap;
 use std::path::Path;
 
 use anyhow::{Result, ensure};
@@ -8,24 +7,26 @@ use cinto_movegen::pgn::{Line, Reader};
 use cinto_movegen::{Move, Position};
 
 use super::Remarks;
-use crate::common::{is_poor, read_up_to};
+use crate::common::{is_poor, text_up_to};
 
 /// A larger collection belongs in a Polyglot book, which is not held in memory.
 const MAX_MEBIBYTES: usize = 32;
 
-/// By the position's key: each move, and how often it is given.
+/// Each move with its position's key, as often as it is given, in the order of the keys.
 #[derive(Default)]
-pub struct Repertoire(HashMap<u64, Vec<(Move, u32)>>);
+pub struct Repertoire(Vec<(u64, Move)>);
 
 impl Repertoire {
     pub fn read(path: &Path) -> Result<(Self, Remarks)> {
         let (mut repertoire, mut number) = (Self::default(), 0);
         let Remarks { mut faults, mut notes } = Remarks::default();
-        for entry in Reader::new(&read_up_to(path, MAX_MEBIBYTES)?[..]) {
+        for entry in Reader::new(&text_up_to(path, MAX_MEBIBYTES)?[..]) {
             let entry = entry?;
             let Some(game) = entry.game else { continue };
             number += 1;
             if let Ok(record) = &game {
+                // No move is written in less than two bytes.
+                repertoire.0.try_reserve(entry.text.len() / 2)?;
                 repertoire.add(&record.line, record.start);
                 notes.extend(
                     record.castling_notes().iter().map(|note| format!("game {number}, {note}")),
@@ -38,24 +39,21 @@ impl Repertoire {
             "{}",
             faults.first().map_or("it holds no move", String::as_str)
         );
+        repertoire.0.sort_unstable_by_key(|&(key, mv)| (key, mv.to_bits()));
         Ok((repertoire, Remarks { faults, notes }))
     }
 
     pub fn moves(&self, position: &Position) -> Vec<(Move, u32)> {
-        let listed = self.0.get(&position.key()).into_iter().flatten();
-        listed.copied().filter(|&(mv, _)| position.is_legal(mv)).collect()
+        let rest = &self.0[self.0.partition_point(|&(key, _)| key < position.key())..];
+        let listed = &rest[..rest.partition_point(|&(key, _)| key == position.key())];
+        let counted = listed.chunk_by(PartialEq::eq).map(|same| (same[0].1, same.len() as u32));
+        counted.filter(|&(mv, _)| position.is_legal(mv)).collect()
     }
 
     /// A move that is marked as poor is there to be answered, not to be played.
     fn add(&mut self, line: &Line, start: Position) {
         for (position, step) in line.walk(start) {
-            if let Some(mv) = step.mv.filter(|_| !is_poor(step)) {
-                let moves = self.0.entry(position.key()).or_default();
-                match moves.iter_mut().find(|listed| listed.0 == mv) {
-                    Some((_, count)) => *count += 1,
-                    None => moves.push((mv, 1)),
-                }
-            }
+            self.0.extend(step.mv.filter(|_| !is_poor(step)).map(|mv| (position.key(), mv)));
             step.variations.iter().for_each(|variation| self.add(variation, position));
         }
     }

@@ -1,5 +1,6 @@
 //! Judging the moves of a game, for `annotate` and for the coach in `play`.
 
+mod comments;
 mod motifs;
 mod notes;
 
@@ -9,8 +10,9 @@ use anyhow::Result;
 use cinto_movegen::{Game, Move, Position};
 use cinto_search::{Engine, Limits, Line, Score, Sparring, Worker};
 
+pub use comments::*;
 pub use motifs::idea;
-pub use notes::{BETTER_LINE, NOTE_PREFIX, move_number, numbered, san};
+pub use notes::{move_number, numbered, san};
 
 /// A move that seems to lose this many points is searched again, this many times as long.
 const SUSPECT: f32 = 3.5;

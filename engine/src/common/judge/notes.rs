@@ -1,4 +1,6 @@
 //! A review in plain words. It says nothing rather than something false.
+//!
+//! A new word must also go into the vocabulary in `comments.rs`.
 
 use cinto_movegen::{Move, Position};
 use cinto_search::Score;
@@ -7,10 +9,6 @@ use cinto_search::exchange::immediate_gain;
 use super::motifs::{self, Motif, lasting_gain};
 use super::{Mark, Review};
 
-/// How Cinto's comments begin, which is how it knows them again.
-pub const NOTE_PREFIX: &str = "Cinto";
-/// The comment on the first move of a variation that Cinto has written.
-pub const BETTER_LINE: &str = "Cinto's line";
 /// Longer mates are not spelt out.
 const LONGEST_MATE: i32 = 8;
 /// Scores from here up are tablebase wins.

@@ -19,9 +19,10 @@ use super::ending;
 use super::explain::read_move;
 use super::opponent::{Decision, Opponent};
 use super::players::Players;
+use super::safeguard::Safeguard;
 use super::setup::Table;
 use super::sheet::Sheet;
-use super::storage::{self, Safeguard, Saved};
+use super::storage::{self, Saved};
 use crate::common::judge::san;
 
 /// What the next line may answer with yes or no.
@@ -99,7 +100,7 @@ impl<'a> Session<'a> {
                     .unwrap_or_else(|refusal| say_safely(&format!("{refusal:#}."))),
             }
         };
-        drop(self.room.safeguard.rescue());
+        self.room.safeguard.unsaved().hand_over();
         exit.and_then(|exit| check_output().map(|()| exit))
     }
 
@@ -154,10 +155,9 @@ impl<'a> Session<'a> {
             Draw => self.offer_draw(),
             Resign => self.end(Some(!self.sheet.position().side_to_move())),
             Save(path) => {
-                let mut unsaved = self.room.safeguard.unsaved();
                 let path = path.or_else(|| self.saved.as_ref().map(|saved| saved.path.clone()));
-                self.saved = Some(storage::save(&self.sheet.to_save(), path, self.saved.as_ref())?);
-                *unsaved = None;
+                let save = || storage::save(&self.sheet.to_save(), path, self.saved.as_ref());
+                self.saved = Some(self.room.safeguard.unsaved().replace_by(save)?);
             }
             Review => self.review(),
             Rules => say(include_str!("rules.txt")),
@@ -210,7 +210,7 @@ impl<'a> Session<'a> {
 
     fn note_change(&mut self) {
         self.players.sign(&mut self.sheet.record);
-        *self.room.safeguard.unsaved() = Some(self.sheet.to_save());
+        self.room.safeguard.unsaved().keep(self.sheet.to_save());
         (self.turn_started, self.question) = (Instant::now(), None);
     }
 

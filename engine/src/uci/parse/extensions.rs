@@ -3,7 +3,7 @@
 use super::tidy::{GO_CLAUSES, keyword, number, split_at_keyword};
 use super::{Command, Parsed};
 use crate::common::perft::MAX_DEPTH;
-use crate::common::{is_blank, quoted, words};
+use crate::common::{is_blank, quoted, unquoted, words};
 use crate::uci::genfens;
 
 /// `None` for a command of the protocol.
@@ -56,7 +56,7 @@ fn openings(rest: &str) -> Option<Command> {
         (book, plies) = (name, Some(number.parse().ok()?));
     }
     words(book).next()?;
-    let book = keyword(book, "none").is_none().then(|| book.into());
+    let book = keyword(book, "none").is_none().then(|| unquoted(book).into());
     Some(Command::Genfens(genfens::Request { count, seed, book, plies }))
 }
 

@@ -1,11 +1,10 @@
 //! People's games by the million, of which only the moves are kept.
 
 use std::fs::{self, File};
-use std::io::BufReader;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use cinto::common::warn;
+use cinto::common::{is_pgn, read_texts, warn};
 use cinto_movegen::pgn::Reader;
 use cinto_movegen::{Move, Position};
 use cinto_search::files::open_regular;
@@ -71,7 +70,7 @@ fn checksum(game: &[Move]) -> u32 {
 fn pgn_files(folder: &Path) -> Result<Vec<PathBuf>> {
     let mut paths =
         fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
-    paths.retain(|path| path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("pgn")));
+    paths.retain(|path| is_pgn(path));
     ensure!(!paths.is_empty(), "it holds no PGN file");
     Ok(paths)
 }
@@ -79,12 +78,15 @@ fn pgn_files(folder: &Path) -> Result<Vec<PathBuf>> {
 /// The games, and how many more are of no use.
 fn read_file(path: &Path) -> Result<(Vec<Box<[Move]>>, usize)> {
     let (mut games, mut left_out) = (Vec::new(), 0);
-    for entry in Reader::new(BufReader::new(open_regular(path, File::options().read(true))?)) {
-        let Some(game) = entry?.game else { continue };
-        let game = game.ok().filter(|record| record.start == Position::default());
-        let moves: Box<[Move]> =
-            game.iter().flat_map(|record| &record.line.steps).map_while(|step| step.mv).collect();
-        if moves.is_empty() { left_out += 1 } else { games.push(moves) }
-    }
+    read_texts(path, &open_regular(path, File::options().read(true))?, None, |text| {
+        for entry in Reader::new(text) {
+            let Some(game) = entry?.game else { continue };
+            let game = game.ok().filter(|record| record.start == Position::default());
+            let steps = game.iter().flat_map(|record| &record.line.steps);
+            let moves: Box<[Move]> = steps.map_while(|step| step.mv).collect();
+            if moves.is_empty() { left_out += 1 } else { games.push(moves) }
+        }
+        Ok(())
+    })?;
     Ok((games, left_out))
 }

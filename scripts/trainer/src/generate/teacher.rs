@@ -24,7 +24,7 @@ pub struct Teacher {
 
 impl Teacher {
     pub fn start(program: &Path, lines: u8, patience: Duration) -> Result<Self> {
-        let client = Client::start(program, patience);
+        let client = Client::start(program, &[], patience);
         let mut client =
             client.with_context(|| format!("cannot start the teacher {}", program.display()))?;
         client.set_option("MultiPV", lines)?;

@@ -193,7 +193,7 @@ mod tests {
         // It prints pawns to two places, on a scale that depends only on the material. So what must
         // agree is the share of each part, to within that rounding.
         let mut engine =
-            Client::start(variable("CINTO_TEACHER_ENGINE").as_ref(), Duration::from_secs(60))
+            Client::start(variable("CINTO_TEACHER_ENGINE").as_ref(), &[], Duration::from_secs(60))
                 .unwrap();
         let mut scales = std::collections::HashMap::new();
         for (position, verdict) in positions.iter().zip(verdicts) {

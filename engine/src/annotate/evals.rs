@@ -1,0 +1,90 @@
+//! The `[%eval]` after each move: Cinto's own, and those that a game had already, which stay.
+
+use cinto_movegen::Color;
+use cinto_movegen::pgn::{Record, Step};
+use cinto_search::Score;
+
+use crate::common::judge::{Review, is_annotated, unwrapped};
+
+/// Tablebase wins are written as this many pawns, beyond which some programs stop reading.
+const MOST_PAWNS: f64 = 99.99;
+/// Lichess writes its scores just as Cinto does, so a comment lists the plies that have such a one.
+const KEPT: &str = "Cinto kept the game's own scores at plies ";
+
+/// Gives a score to every move that has none.
+pub fn add(record: &mut Record, reviews: &[Option<Review>]) {
+    let steps = &mut record.line.steps;
+    let lookalikes: Vec<_> =
+        (1..=steps.len()).filter(|ply| looks_like_ours(&steps[ply - 1])).collect();
+    let range = |run: &[usize]| format!("{}-{}", run[0], run[run.len() - 1]);
+    let ranges: Vec<_> = lookalikes.chunk_by(|one, next| one + 1 == *next).map(range).collect();
+    record
+        .line
+        .comments
+        .extend((!ranges.is_empty()).then(|| format!("{KEPT}{}.", ranges.join(", ")).into()));
+
+    for (step, review) in steps.iter_mut().zip(reviews) {
+        let Some(review) = review.as_ref().filter(|_| step.command("eval").is_none()) else {
+            continue;
+        };
+        let sign = if review.position.side_to_move() == Color::Black { 1 } else { -1 };
+        let for_white = match review.after.score {
+            Score::Mate(0) => continue,
+            Score::Mate(moves) => Score::Mate(sign * moves),
+            Score::Centipawns(lead) => Score::Centipawns(sign * lead),
+        };
+        step.comments.insert(0, format!("[%eval {}]", text(for_white)).into());
+    }
+}
+
+/// Takes away the scores that Cinto has written.
+pub fn remove(record: &mut Record) {
+    let mut kept = Vec::new();
+    record
+        .line
+        .comments
+        .retain(|comment| kept_plies(comment).map(|ranges| kept.extend(ranges)).is_none());
+    let was_annotated = is_annotated(record);
+    for (ply, step) in (1..).zip(&mut record.line.steps) {
+        if was_annotated && looks_like_ours(step) && !kept.iter().any(|range| range.contains(&ply))
+        {
+            step.comments.remove(0);
+        }
+    }
+}
+
+pub fn kept_plies(comment: &[u8]) -> Option<Vec<std::ops::RangeInclusive<usize>>> {
+    let range = |text: &str| {
+        let (first, last) = text.split_once('-')?;
+        Some(first.parse().ok()?..=last.parse().ok()?)
+    };
+    unwrapped(comment).strip_prefix(KEPT)?.strip_suffix('.')?.split(", ").map(range).collect()
+}
+
+fn looks_like_ours(step: &Step) -> bool {
+    read(step)
+        .is_some_and(|score| step.comments[0] == format!("[%eval {}]", text(score)).as_bytes())
+}
+
+/// The score after a move, from White's side. It may have a depth after a comma, and is then in
+/// centipawns if it has no point, as ChessBase writes it.
+pub fn read(step: &Step) -> Option<Score> {
+    let command = step.command("eval")?;
+    let (score, has_depth) =
+        command.split_once(',').map_or((&*command, false), |(score, _)| (score, true));
+    if let Some(moves) = score.strip_prefix('#') {
+        return moves.trim().parse().ok().map(Score::Mate);
+    }
+    let unit = if has_depth && !score.contains('.') { 1.0 } else { 100.0 };
+    Some(Score::Centipawns((score.trim().parse::<f64>().ok()? * unit).round() as i32))
+}
+
+/// As lichess.org writes it.
+pub fn text(score: Score) -> String {
+    match score {
+        Score::Mate(moves) => format!("#{moves}"),
+        Score::Centipawns(lead) => {
+            format!("{:.2}", (f64::from(lead) / 100.0).clamp(-MOST_PAWNS, MOST_PAWNS))
+        }
+    }
+}
