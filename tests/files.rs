@@ -76,7 +76,8 @@ fn an_output_replaces_no_file_of_somebody_elses() {
     folder.refuse("a1.pgn -o notes.txt", "notes.txt");
     folder.refuse("a1.pgn -o copy.pgn", "copy.pgn");
     folder.refuse("-o a1.pgn a2.pgn", "a1.pgn");
-    folder.refuse("a1.pgn a2.pgn -o a1.pgn", "a1.pgn");
+    let twice = text_of(&folder.command("a1.pgn a2.pgn -o a1.pgn").output().unwrap());
+    assert!(twice.contains("a1.pgn is one of several inputs"), "{twice}");
     folder.refuse("a1.pgn --html index.html", "index.html");
     assert_eq!(folder.count(), 5);
     folder.annotate("a1.pgn -o notes.txt --html index.html --force");
@@ -88,18 +89,24 @@ fn an_output_replaces_no_file_of_somebody_elses() {
 #[test]
 fn an_earlier_result_is_replaced_only_for_the_same_games_and_unedited() {
     let folder = Folder::with(&[("a.pgn", &format!("My games\n{GAME}")), ("b.pgn", OTHER)]);
+    folder.write("odd.pgn", "[Result \"½-½\"]\n1. e4 {\u{7}} e5");
+    (0..2).for_each(|_| drop(folder.annotate("odd.pgn -o odd-out.pgn")));
     for inputs in ["a.pgn", "a.pgn --player ann", "a.pgn b.pgn"] {
         folder.annotate(&format!("{inputs} -o out.pgn --html out.html"));
     }
     folder.refuse("a.pgn -o out.pgn", "out.pgn");
     folder.refuse("b.pgn --html out.html", "out.html");
     let [games, page] = ["out.pgn", "out.html"].map(|name| folder.read(name));
+    let games = games.replace(")\n4.", ") 4.");
     for (old, new) in [
         ("2. Qh5", "2. Qh5 $1"),
         ("{mine}", "{mine too}"),
         ("Blunder.", "Blunder, alas."),
         ("it.}", "it. It is a mate.}"),
         ("{Cinto's line}", "{Cinto's line} {good}"),
+        ("Better was", "Better was g6 and"),
+        ("{[%eval #1]}", "{[%eval #2]}"),
+        (") 4. Qxf7#", " --) 4. Qxf7#"),
         ("Ann", "Anne"),
         ("% My games", "% My games\n% of May"),
     ] {
@@ -136,6 +143,8 @@ fn scores_and_words_that_cinto_did_not_write_stay() {
     let text = folder.read("games.pgn");
     assert!(theirs.iter().all(|score| text.contains(score)) && text.contains("knew!}"), "{text}");
     assert_eq!(text.matches("[%eval").count(), 6, "{text}");
+    folder.write("games.pgn", text.replace("#1]", "#7]"));
+    assert!(folder.annotate("games.pgn -o -").contains("[%eval #7]"));
     assert!(folder.read("games.html").contains("\"eval\":\"3.10\""));
 }
 
@@ -168,9 +177,9 @@ fn a_run_that_is_killed_goes_on_to_the_same_result() {
 }
 
 #[test]
-fn a_fault_late_in_the_input_costs_no_finished_game_and_other_settings_start_anew() {
+fn a_fault_late_in_the_input_costs_no_finished_game_and_other_settings_need_force() {
     let folder = Folder::with(&[("games.pgn", &format!("{GAME}\0"))]);
-    for (settings, is_reused) in [("", true), (" --player ann", false)] {
+    for (settings, is_reused) in [("", true), (" --player ann --force", false)] {
         folder.write("games.pgn", format!("{GAME}\0"));
         let text = text_of(&folder.command("games.pgn -o out.pgn --force").output().unwrap());
         assert!(
@@ -178,6 +187,10 @@ fn a_fault_late_in_the_input_costs_no_finished_game_and_other_settings_start_ane
             "{text}"
         );
         folder.write("games.pgn", GAME);
+        folder.refuse("games.pgn -o out.pgn --player nobody", "out.pgn.unfinished");
+        assert!(
+            !folder.command("out.pgn.unfinished -o out.pgn").output().unwrap().status.success()
+        );
         let text = folder.annotate(&format!("games.pgn -o out.pgn{settings}"));
         assert_eq!(text.contains("going on after game 1"), is_reused);
         assert_eq!(folder.read("out.pgn").contains("Cinto on Black"), is_reused);
@@ -301,5 +314,5 @@ fn taking_over_another_programs_game_keeps_the_players_names_and_ratings() {
     play_in(folder.path(), &["--load", "ours.pgn", "--color", "black"], "save");
     let saved = folder.read("ours.pgn");
     assert!(tags.iter().all(|tag| saved.matches(tag).count() == 1), "{saved}");
-    assert_says(&saved, "1. e4 e5 {Cinto plays Black from here.} 2. Nf3");
+    assert_says(&saved, "{Cinto took over as Black.} 1. e4 e5 2. Nf3");
 }

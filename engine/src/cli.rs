@@ -52,7 +52,7 @@ fn run(arguments: Arguments) -> Result<ExitCode> {
     check_instruction_set()?;
     let all_is_well = match arguments.tool {
         Some(Tool::Annotate(arguments)) => {
-            return Ok(if annotate::run(&arguments)? { 0 } else { GAMES_SKIPPED }.into());
+            return Ok(if annotate::run(arguments)? { 0 } else { GAMES_SKIPPED }.into());
         }
         Some(Tool::Perft(arguments)) => perft::run(&arguments)?,
         #[cfg(feature = "play")]

@@ -4,6 +4,7 @@ use cinto_movegen::Color;
 use cinto_movegen::pgn::{Record, Step};
 use cinto_search::Score;
 
+use super::seal::{self, Checksum, Seal};
 use crate::common::judge::{Review, is_annotated, unwrapped};
 
 /// Tablebase wins are written as this many pawns, beyond which some programs stop reading.
@@ -11,8 +12,8 @@ const MOST_PAWNS: f64 = 99.99;
 /// Lichess writes its scores just as Cinto does, so a comment lists the plies that have such a one.
 const KEPT: &str = "Cinto kept the game's own scores at plies ";
 
-/// Gives a score to every move that has none.
-pub fn add(record: &mut Record, reviews: &[Option<Review>]) {
+/// Gives a score to every move that has none, and returns their checksum.
+pub fn add(record: &mut Record, reviews: &[Option<Review>]) -> Checksum {
     let steps = &mut record.line.steps;
     let lookalikes: Vec<_> =
         (1..=steps.len()).filter(|ply| looks_like_ours(&steps[ply - 1])).collect();
@@ -35,22 +36,31 @@ pub fn add(record: &mut Record, reviews: &[Option<Review>]) {
         };
         step.comments.insert(0, format!("[%eval {}]", text(for_white)).into());
     }
+    checksum(record, &own_plies(record))
 }
 
-/// Takes away the scores that Cinto has written.
-pub fn remove(record: &mut Record) {
-    let mut kept = Vec::new();
-    record
-        .line
-        .comments
-        .retain(|comment| kept_plies(comment).map(|ranges| kept.extend(ranges)).is_none());
-    let was_annotated = is_annotated(record);
-    for (ply, step) in (1..).zip(&mut record.line.steps) {
-        if was_annotated && looks_like_ours(step) && !kept.iter().any(|range| range.contains(&ply))
-        {
-            step.comments.remove(0);
-        }
+/// Takes away the scores that Cinto has written. If one has been changed, they all stay.
+pub fn remove(record: &mut Record, seal: &Seal) {
+    let own = own_plies(record);
+    if is_annotated(record) && seal.covers(checksum(record, &own)) {
+        own.into_iter().for_each(|ply| drop(record.line.steps[ply - 1].comments.remove(0)));
     }
+    record.line.comments.retain(|comment| kept_plies(comment).is_none());
+}
+
+fn own_plies(record: &Record) -> Vec<usize> {
+    let kept: Vec<_> =
+        record.line.comments.iter().filter_map(|it| kept_plies(it)).flatten().collect();
+    let is_own = |ply: &usize| {
+        looks_like_ours(&record.line.steps[ply - 1])
+            && !kept.iter().any(|range| range.contains(ply))
+    };
+    (1..=record.line.steps.len()).filter(is_own).collect()
+}
+
+fn checksum(record: &Record, plies: &[usize]) -> Checksum {
+    let score = |&ply: &usize| unwrapped(&record.line.steps[ply - 1].comments[0]);
+    seal::of_text(&plies.iter().map(score).collect::<String>())
 }
 
 pub fn kept_plies(comment: &[u8]) -> Option<Vec<std::ops::RangeInclusive<usize>>> {

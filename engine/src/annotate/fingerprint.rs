@@ -20,7 +20,10 @@ pub type Fingerprint = u64;
 pub fn of_game(record: &Record) -> Fingerprint {
     let mut bare = record.clone();
     notes::remove_all(&mut bare);
-    of_text(&bare.to_bytes())
+    // Writing tidies a game, which may then read back a little otherwise.
+    let text = bare.to_bytes();
+    let again = Reader::new(&text[..]).find_map(|entry| entry.ok()?.game?.ok());
+    of_text(&again.map_or(text, |again| again.to_bytes()))
 }
 
 /// One for a game, and one for each line of anything else.
@@ -67,13 +70,16 @@ impl Stock {
 
 /// Refuses a file unless it is Cinto's result for games of the input, and nobody has added to it.
 pub fn ensure_earlier_result(path: &Path, input: &[Fingerprint]) -> Result<()> {
-    let (mut stock, mut has_notes) = (Stock::new(input), false);
+    let (mut stock, mut has_moves, mut has_notes) = (Stock::new(input), false, false);
     for entry in Reader::new(BufReader::new(File::open(path)?)) {
         let entry = entry?;
         let is_known = of_entry(&entry).into_iter().all(|print| stock.take(print));
         ensure!(is_known, "from line {} on it holds something that the input does not", entry.line);
-        has_notes |= matches!(&entry.game, Some(Ok(record)) if is_annotated(record));
+        if let Some(Ok(record)) = &entry.game {
+            has_moves |= !record.line.steps.is_empty();
+            has_notes |= is_annotated(record);
+        }
     }
-    ensure!(has_notes, "it is no result of Cinto's");
+    ensure!(has_notes || !has_moves, "it is no result of Cinto's");
     Ok(())
 }

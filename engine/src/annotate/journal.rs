@@ -50,7 +50,7 @@ impl Journal {
     }
 
     /// Keeps the games with which the input begins, and returns how many those are. The rest is
-    /// dropped, unless somebody's own words would be lost with it and `force` does not allow that.
+    /// dropped, but only with `force` if it has somebody's own words, or was made with other settings.
     pub fn resume(&mut self, input: &[Fingerprint], force: bool) -> Result<usize> {
         let (mut text, mut heading) = (BufReader::new(&self.file), Vec::new());
         text.by_ref().take(1 << 16).read_until(b'\n', &mut heading)?;
@@ -58,6 +58,13 @@ impl Journal {
         ensure!(is_ours || force, "it holds something else");
         let (mut stock, mut due) = (Stock::new(input), input.iter().copied());
         let mut is_in_step = heading == self.heading.as_bytes();
+        let settings = String::from_utf8_lossy(heading.get(HEADING.len()..).unwrap_or_default());
+        let is_bare = heading.len() as u64 == self.length;
+        ensure!(
+            is_in_step || is_bare || force,
+            "it was begun with other settings: {}",
+            settings.trim()
+        );
         let (mut offset, mut kept, mut games) = (heading.len(), 0, 0);
         for entry in Reader::new(text).take_while(|entry| !force || entry.is_ok()) {
             let entry = entry?;

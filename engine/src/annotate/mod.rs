@@ -9,6 +9,7 @@ mod notes;
 mod output;
 mod page;
 mod progress;
+mod seal;
 mod summary;
 mod writer;
 
@@ -45,7 +46,7 @@ pub struct Arguments {
     /// Also write a page that shows the games on a board
     #[arg(long, value_name = "FILE", value_parser = path_argument())]
     html: Option<PathBuf>,
-    /// Let those two replace any file, and not only the input or Cinto's own earlier result
+    /// Let --output and --html replace any file, and not only the input or Cinto's own earlier result
     #[arg(long)]
     force: bool,
     /// Nodes for each position; a doubtful move gets four times as many [default: 50000]
@@ -99,7 +100,9 @@ impl Arguments {
 }
 
 /// Says whether every game could be read.
-pub fn run(arguments: &Arguments) -> Result<bool> {
+pub fn run(mut arguments: Arguments) -> Result<bool> {
+    arguments.output.take_if(|path| path == Path::new("-"));
+    let arguments = &arguments;
     output::ensure_apart(arguments)?;
     let mut inputs = Inputs::new(&arguments.files, arguments.encoding)?;
     let annotator = Annotator::new(arguments)?;

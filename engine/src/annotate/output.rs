@@ -8,6 +8,7 @@ use std::time::SystemTime;
 use anyhow::{Context, Result, ensure};
 use same_file::Handle;
 
+use super::journal::Journal;
 use super::{Arguments, cannot_write};
 use crate::common::{Draft, Lock, is_packed, resolve};
 
@@ -75,7 +76,7 @@ fn handle(path: &Path) -> Option<Handle> {
 
 /// Whether the output is the one and only input.
 pub fn is_in_place(Arguments { files, output, .. }: &Arguments) -> bool {
-    let output = output.as_deref().filter(|&path| path != "-").and_then(handle);
+    let output = output.as_deref().and_then(handle);
     matches!(&files[..], [file] if output.is_some() && handle(file) == output)
 }
 
@@ -87,6 +88,21 @@ pub fn ensure_apart(Arguments { files, output, html, .. }: &Arguments) -> Result
         !printed.as_ref().is_some_and(is_input),
         "the output is added to the input, which would never end; -o replaces it"
     );
+    if let Some(output) = output {
+        let is_read = |path: &Path| handle(path).is_some_and(|it| is_input(&it));
+        // `*.pgn` takes in the last run's output, whose games would then come twice.
+        ensure!(
+            files.len() == 1 || !is_read(output),
+            "{} is one of several inputs; -o needs another name",
+            output.display()
+        );
+        let journal = resolve(output).map(|output| Journal::path_for(&output));
+        ensure!(
+            !journal.is_ok_and(|it| is_read(&it)),
+            "that input is where {} is being made; give the first command again",
+            output.display()
+        );
+    }
     let Some(html) = html else { return Ok(()) };
     let name = |path: &Path| resolve(path).with_context(|| cannot_write(Some(path)));
     let is_output = output.as_deref().map(name).transpose()? == Some(name(html)?);

@@ -71,8 +71,9 @@ impl Page {
         let tag = |name: &str| {
             record.tag(name).filter(|value| !value.trim_matches(['?', '.', '-']).is_empty())
         };
-        let summary =
-            |color| record.line.comments.iter().find_map(|comment| summary_in(comment, color));
+        let summary = |color| {
+            record.line.comments.iter().rev().find_map(|comment| summary_in(comment, color))
+        };
         let player = |color: Color| {
             json!({
                 "name": tag(&color.to_string()).unwrap_or(color.to_string().into()),

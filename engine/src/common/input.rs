@@ -58,16 +58,20 @@ pub fn read_texts(
     } else if has_extension(name, &["zst"]) {
         decode(&mut ZstdFrames { file, decoder: FrameDecoder::new() })
     } else if has_extension(name, &["zip"]) {
+        let kind = if is_pgn(name) { "pgn" } else { "epd" };
         let (mut archive, mut texts) = (zip::ZipArchive::new(file)?, 0);
         for index in 0..archive.len() {
             let mut member = archive.by_index(index)?;
             let name = member.enclosed_name().unwrap_or_default();
-            if has_extension(&name, &["pgn", "epd"]) && !name.starts_with("__MACOSX") {
+            if has_extension(&name, &[kind]) && !name.starts_with("__MACOSX") {
                 texts += 1;
                 decode(&mut member)?;
             }
         }
-        ensure!(texts > 0, "the archive holds no PGN or EPD file");
+        ensure!(
+            texts > 0,
+            "it holds no .{kind} file; name an archive .pgn.zip or .epd.zip, for what it holds"
+        );
         Ok(())
     } else {
         decode(&mut file)

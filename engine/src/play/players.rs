@@ -4,6 +4,8 @@ use cinto_movegen::Color;
 use cinto_movegen::pgn::Record;
 use cinto_search::Sparring;
 
+/// The event of every game that Cinto begins.
+pub const EVENT: &str = "Casual game";
 const CINTO: &str = "Cinto";
 const PLAYER: &str = "Player";
 /// The tag for Cinto's rating where it has taken over from a player, whose own tags stay.
@@ -26,18 +28,24 @@ impl Players {
                 [Some("human"), Some("program")] => Color::Black,
                 _ => return None,
             };
-        let rating = record.tag(CINTOS_RATING).or_else(|| tag(cinto, "Elo"))?;
+        // Other programs write those tags too.
+        let is_named = tag(cinto, "").is_some_and(|name| name == CINTO)
+            || record.tag("Event").is_some_and(|event| event == EVENT);
+        let rating =
+            record.tag(CINTOS_RATING).or_else(|| tag(cinto, "Elo").filter(|_| is_named))?;
         let rating = rating.parse().ok().filter(|rating| Sparring::RATINGS.contains(rating))?;
         Some(Self::AgainstCinto { cinto, sparring: Sparring::new(rating) })
     }
 
     /// Writes who plays from here on. Only the names and the rating that Cinto gave are changed.
     pub fn sign(self, record: &mut Record) {
+        let had_side =
+            Self::of(record).and_then(Self::cinto).filter(|_| record.tag(CINTOS_RATING).is_none());
         record.remove_tag(CINTOS_RATING);
         for color in Color::ALL {
             let (is_person, name, elo) =
                 (self.is_person(color), color.to_string(), format!("{color}Elo"));
-            if record.tag(&name).is_some_and(|name| name == CINTO) {
+            if had_side == Some(color) && record.tag(&name).is_some_and(|name| name == CINTO) {
                 record.remove_tag(&elo);
             }
             let is_nameless =

@@ -13,7 +13,7 @@ use rand::prelude::*;
 use super::clock::TimeControl;
 use super::console::say_safely;
 use super::ending;
-use super::players::Players;
+use super::players::{EVENT, Players};
 use super::storage::{self, Saved};
 use crate::common::book::{Book, Remarks};
 use crate::common::{path_argument, warn_of_castling};
@@ -135,12 +135,10 @@ impl Arguments {
             players.sign(&mut record);
             // The moves that follow are not those of the player whom the tags name.
             let newcomer = players.cinto().filter(|_| load.is_some() && !is_ours);
-            let last = record
+            record
                 .line
-                .steps
-                .last_mut()
-                .map_or(&mut record.line.comments, |step| &mut step.comments);
-            last.extend(newcomer.map(|color| format!("Cinto plays {color} from here.").into()));
+                .comments
+                .extend(newcomer.map(|it| format!("Cinto took over as {it}.").into()));
         }
         for (color, name) in Color::ALL.into_iter().zip([&self.white, &self.black]) {
             name.iter().for_each(|name| record.set_tag(&color.to_string(), name));
@@ -214,7 +212,7 @@ impl Arguments {
         let today =
             humantime::format_rfc3339(SystemTime::now()).to_string()[..10].replace('-', ".");
         for (name, value) in [
-            ("Event", "Casual game"),
+            ("Event", EVENT),
             ("Site", "?"),
             ("Date", &today),
             ("Round", "-"),

@@ -139,7 +139,7 @@ fn other_languages_are_read_where_only_one_game_is_meant() {
         ("1. E4 D5 2. Exd5 Qxd5", "1. e4 d5 2. exd5 Qxd5 *"),
         ("1. Pe4 Pe5", "1. e4 e5 *"),
         ("1. e4 (1. Sf3) e5", "1. e4 (1. Nf3) 1... e5 *"),
-        ("[FEN \"4k3/P7/8/8/8/8/8/4K3 w\"] 1. a8=D+", "1. a8=Q+ *"),
+        ("[FEN \"4k3/P7/8/8/8/8/8/4K3 w\"] 1. a8=D+ (1. a8(S))", "1. a8=Q+ (1. a8=N) *"),
         ("[FEN \"4k3/8/8/8/8/8/R7/4K3 w\"] 1. Rd2", "1. Rd2 *"),
     ] {
         assert_eq!(read(text.as_bytes())[0].as_ref().map(movetext).unwrap_or_default(), written);
@@ -167,6 +167,11 @@ fn odd_variations_and_surplus_moves_never_cost_the_main_line() {
         // Either side could play these, so the number decides.
         ("1. Nc3 Nf6 2. a3 (2... Ne4) (2. Ne4)", "1. Nc3 Nf6 2. a3 (2. a3 Ne4) (2. Ne4) *", false),
         ("1. e4 e5 (1... Ke7 2... d4)", "1. e4 e5 ({Ke7 2... d4}) *", true),
+        ("1. e4 e5 2. Nf3 (1... c5) Nc6", "1. e4 e5 2. Nf3 ({c5}) 2... Nc6 *", true),
+        ("1. e4 e5 2. d4 (2. d5)", "1. e4 e5 2. d4 ({d5}) *", true),
+        ("1. e4 (see [1]) e5", "1. e4 ({see [1]}) 1... e5 *", true),
+        ("[FEN \"6k1/8/8/8/8/8/8/R5K1 w\"] 1. Rf1 (1. Rh1)", "1. Rf1 ({Rh1}) *", true),
+        ("1. e4 f6 2. d4 g5 3. Qh5# 4. Ke4 1-0", "1. e4 f6 2. d4 g5 3. Qh5# {Ke4} 1-0", true),
         ("(1. d4) 1. e4", "{1. d4} 1. e4 *", true),
         ("1. f3 e5 2. g4 Qh4# 3. Ke4 Ke5 0-1", "1. f3 e5 2. g4 Qh4# {Ke4 Ke5} 0-1", true),
         ("1. e4 e5 2. Qh5 Ke5 1-0", "1. e4 e5 2. Qh5 {Ke5} 1-0", true),
@@ -187,11 +192,13 @@ fn text_from_a_web_page_is_the_same_game() {
     for text in [
         "1. e4\u{200b} e5\u{2009}2.\u{202f}N\u{ad}f3 \u{200e}Nc6 3. Bc4\u{3000}Bc5 4. O\u{2011}O 1\u{2010}0",
         &format!("[pgn]{clean}[/pgn]"),
+        &clean.replace("5 ", "5\u{200b}"),
         &format!("Look: [PGN][Event \"x\"] {clean}\n[/PGN]\nWhat now?"),
         "[pgn]\n[Result \"1-0\"]\n1. e4 e5 2. Nf3 Nc6 3. Bc4 Bc5 4. O-O[/pgn]\nWhat now?",
     ] {
         assert_eq!(movetext(&only_game(text)), clean);
     }
+    assert_eq!(read(b"[pgn]1. e4 e5[/pgn] and [pgn]1. d4 d5 1-0[/pgn]").len(), 2);
 }
 
 #[test]
@@ -218,10 +225,11 @@ fn what_is_written_keeps_to_the_export_format() {
 
 #[test]
 fn the_bytes_of_a_name_survive_and_the_seven_tags_come_first() {
-    let record =
-        read(b"[ECO \"A00\"]\n[White \"M\xfcller\"]\n\n1. e4 {sch\xf6n} *").remove(0).unwrap();
+    let record = read(b"[ECO \"A00\"]\n[White \"M\xfcller\"]\n\n1. e4 {sch\xf6n \xc2\x85} *")
+        .remove(0)
+        .unwrap();
     let expected = b"[Event \"?\"]\n[Site \"?\"]\n[Date \"????.??.??\"]\n[Round \"?\"]\n[White \"M\xfcller\"]\n\
-                     [Black \"?\"]\n[Result \"*\"]\n[ECO \"A00\"]\n\n1. e4 {sch\xf6n} *\n\n";
+                     [Black \"?\"]\n[Result \"*\"]\n[ECO \"A00\"]\n\n1. e4 {sch\xf6n \xc2\x85} *\n\n";
     assert_eq!(record.to_bytes(), expected);
 }
 

@@ -1,6 +1,4 @@
 //! A review in plain words. It says nothing rather than something false.
-//!
-//! A new word must also go into the vocabulary in `comments.rs`.
 
 use cinto_movegen::{Move, Position};
 use cinto_search::Score;

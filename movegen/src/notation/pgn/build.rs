@@ -86,12 +86,16 @@ fn read_in_any_language(
         Ok(reading) => usize::from(reading.flaw.is_some()),
         Err((tokens_left, _)) => 2 + tokens_left,
     };
-    let (others, english_rank) = (OTHERS.map(read), rank(&english));
-    let least = others.iter().map(rank).min().filter(|&least| least < english_rank);
-    let mut best = others.into_iter().filter(|reading| Some(rank(reading)) == least);
-    let first = best.next().unwrap_or(english).map_err(|(_, error)| error)?;
     let main_line =
         |reading: &Reading| reading.moves.steps.iter().map(|step| step.mv).collect::<Vec<_>>();
+    // A fault in a variation is no reason to doubt a main line that is sound in English.
+    let mut others = Vec::from(OTHERS.map(read));
+    if let Ok(sound) = &english {
+        others.retain(|other| other.as_ref().is_ok_and(|it| main_line(it) == main_line(sound)));
+    }
+    let least = others.iter().map(rank).min().filter(|&least| least < rank(&english));
+    let mut best = others.into_iter().filter(|reading| Some(rank(reading)) == least);
+    let first = best.next().unwrap_or(english).map_err(|(_, error)| error)?;
     match best.flatten().find(|other| main_line(other) != main_line(&first)) {
         Some(other) => {
             Err(PgnError { line, fault: Fault::Language(first.language.name, other.language.name) })
@@ -150,9 +154,10 @@ impl Builder<'_> {
             let located = |fault| PgnError { line: *line, fault };
             let mut comment = None;
             match token {
-                &Token::Number(found) if depth == 0 => {
-                    self.check_number(found, &position).map_err(located)?
-                }
+                &Token::Number(found) if depth == 0 => match self.check_number(found, &position) {
+                    Err(fault) if !self.is_signal(&position) => return Err(located(fault)),
+                    _ => {}
+                },
                 Token::Word(word) => match (glyph(word), moves.steps.last_mut()) {
                     (Some(glyph), Some(step)) => step.glyphs.push(glyph),
                     (None, _) if is_move(word) => match read_move(&position, word, self.language) {
@@ -207,7 +212,7 @@ impl Builder<'_> {
         after: Position,
         depth: usize,
     ) -> Result<Line, PgnError> {
-        let (mut moves, goes_on) = (Line::default(), self.fit(&after) > self.fit(&before));
+        let (mut moves, goes_on) = (Line::default(), self.goes_on(&before, &after));
         if let Err(error) = self.read_line(&mut moves, if goes_on { after } else { before }, depth)
         {
             if matches!(error.fault, Fault::TooDeep) {
@@ -222,26 +227,27 @@ impl Builder<'_> {
         Ok(moves)
     }
 
-    /// Whether the next move is legal in a position, and then whether its number is the position's.
-    fn fit(&self, position: &Position) -> (bool, bool) {
+    /// Whether the variation that comes next goes on from `after`, and does not start from `before`.
+    /// Its first move must be legal there, and have no number that says otherwise.
+    fn goes_on(&self, before: &Position, after: &Position) -> bool {
         let (mut number, mut color) = (None, Color::White);
         for (token, _) in self.tokens {
             match token {
                 &Token::Number(found) => number = Some(found - self.numbering.unwrap_or(0)),
                 Token::Ellipsis => color = Color::Black,
                 Token::Word(word) if glyph(word).is_none() && is_move(word) => {
-                    let is_legal = read_move(position, word, self.language).is_ok();
-                    let is_due = color == position.side_to_move()
-                        && number.map_or(color == Color::Black, |it| {
-                            it == position.fullmove_number().into()
-                        });
-                    return (is_legal, is_legal && is_due);
+                    let is_legal = |position| read_move(position, word, self.language).is_ok();
+                    let is_due = color == after.side_to_move()
+                        && number.is_none_or(|number| number == after.fullmove_number().into());
+                    let is_unnumbered = number.is_none() && color == Color::White;
+                    return is_legal(after)
+                        && if is_unnumbered { !is_legal(before) } else { is_due };
                 }
                 Token::Open | Token::Close => break,
                 _ => {}
             }
         }
-        (false, false)
+        false
     }
 
     /// Whether all that is left of a game that is over is a king's move or two to the centre.
@@ -261,7 +267,7 @@ impl Builder<'_> {
                 _ => {}
             }
         }
-        is_over && signals <= 2
+        is_over && (1..=2).contains(&signals)
     }
 
     /// Makes a comment of what is left of the variation, or of the game's moves.

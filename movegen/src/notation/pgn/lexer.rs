@@ -29,7 +29,7 @@ const RESULTS: [(&str, &str); 7] = [
     ("*", "*"),
 ];
 /// What forums and blogs put around a game.
-pub const FORUM_START: &[u8] = b"[pgn]";
+const FORUM_START: &[u8] = b"[pgn]";
 const FORUM_END: &[u8] = b"[/pgn]";
 const ELLIPSIS: &[u8] = "…".as_bytes();
 
@@ -42,6 +42,11 @@ fn split_char(text: &[u8]) -> Option<(char, &[u8])> {
 fn strip_marker<'a>(text: &'a [u8], marker: &[u8]) -> Option<&'a [u8]> {
     let (start, rest) = text.split_at_checked(marker.len())?;
     start.eq_ignore_ascii_case(marker).then_some(rest)
+}
+
+/// Where a game begins in a line from a forum, unless that is at its start.
+pub fn find_forum_start(line: &[u8]) -> Option<usize> {
+    (1..line.len()).find(|&at| strip_marker(&line[at..], FORUM_START).is_some())
 }
 
 /// Such as a byte-order mark, a zero-width space, or what makes a figurine an emoji.
@@ -106,7 +111,7 @@ pub fn split_token(text: &[u8]) -> (Option<Token>, &[u8]) {
         [b'(', rest @ ..] => (Some(Token::Open), rest),
         [b')', rest @ ..] => (Some(Token::Close), rest),
         [b';', rest @ ..] => (Some(Token::Comment(rest.trim_ascii().to_vec())), &[]),
-        [b'.', b'.', b'.', rest @ ..] => (Some(Token::Ellipsis), rest),
+        [b'.', b'.', b'.', rest @ ..] | [b'.', b'.', rest @ ..] => (Some(Token::Ellipsis), rest),
         [b'.', rest @ ..] | [b'e', b'.', b'p', b'.', rest @ ..] => (None, rest),
         _ if text.starts_with(ELLIPSIS) => (Some(Token::Ellipsis), &text[ELLIPSIS.len()..]),
         _ if digits > 0 && !is_castling => {
@@ -118,19 +123,31 @@ pub fn split_token(text: &[u8]) -> (Option<Token>, &[u8]) {
     }
 }
 
-fn split_word(text: &[u8]) -> (Option<Token>, &[u8]) {
+pub fn split_word(text: &[u8]) -> (Option<Token>, &[u8]) {
     let is_mark = |symbol: &u8| b"!?".contains(symbol);
     let mut end = 1;
     while let Some(symbol) = text.get(end) {
         let rest = &text[end..];
-        if let [b'(', b'Q' | b'R' | b'B' | b'N' | b'q' | b'r' | b'b' | b'n', b')', ..] = rest {
+        // Something invisible may be all that parts a move from the next.
+        let is_gap = |(it, after): (char, &[u8])| {
+            let ends_move =
+                matches!(text[..end], [.., b'a'..=b'h', b'1'..=b'8'] | [.., b'+' | b'#']);
+            it.is_whitespace()
+                || is_invisible(it)
+                    && ends_move
+                    && !after.first().is_some_and(|it| b"x-=".contains(it))
+        };
+        if let [b'(', b'A'..=b'Z' | b'a'..=b'z', b')', ..] = rest
+            && let [b'a'..=b'h' | b'A'..=b'H', ..] = text
+            && let [.., b'1' | b'8' | b'='] = text[..end]
+        {
             end += 3;
         } else if symbol.is_ascii_whitespace()
             || b"(){;$.\x1a".contains(symbol)
             || is_mark(symbol) != is_mark(&text[0])
             || [ELLIPSIS, b"e.p."].iter().any(|stop| rest.starts_with(stop))
             || strip_marker(rest, FORUM_END).is_some()
-            || !symbol.is_ascii() && split_char(rest).is_some_and(|(it, _)| it.is_whitespace())
+            || !symbol.is_ascii() && split_char(rest).is_some_and(is_gap)
         {
             break;
         } else {

@@ -4,7 +4,7 @@ use std::io::{self, BufRead};
 
 use super::build::{Located, build, read_move};
 use super::language::{ENGLISH, OTHERS};
-use super::lexer::{FORUM_START, Token, skip_blanks, split_tag, split_token};
+use super::lexer::{Token, find_forum_start, skip_blanks, split_tag, split_token, split_word};
 use super::{Fault, MAX_GAME_BYTES, PgnError, Record, Text};
 use crate::position::Position;
 
@@ -97,10 +97,8 @@ impl<R: BufRead> Reader<R> {
         };
         if self.is_in_overflow || !starts_game(&entry.text) {
             // On a forum, a game may begin in the middle of a sentence.
-            let is_marker = |window: &[u8]| window.eq_ignore_ascii_case(FORUM_START);
-            let before = entry.text.windows(FORUM_START.len()).skip(1).position(is_marker);
-            if let Some(before) = before.filter(|_| !entry.text.starts_with(b"%")) {
-                entry.text.truncate(before + 1);
+            if let Some(at) = find_forum_start(&entry.text).filter(|_| entry.text[0] != b'%') {
+                entry.text.truncate(at);
             }
             self.taken += entry.text.len();
             return Ok((!entry.text.is_empty()).then_some(entry));
@@ -184,13 +182,15 @@ impl Draft {
                 (self.comment, rest) = (Some((Vec::new(), number)), inside);
                 continue;
             } else if self.has_result {
-                return if starts_game(rest) {
+                return if starts_game(rest) || find_forum_start(rest).is_some() {
                     used
                 } else {
                     self.take_remark(rest, number, line.len())
                 };
             }
-            let (token, after) = split_token(rest);
+            // Among the words of a variation, a square bracket begins no tag.
+            let is_text = !self.variations.is_empty() && used > 0 && rest.starts_with(b"[");
+            let (token, after) = if is_text { split_word(rest) } else { split_token(rest) };
             if token.as_ref().is_some_and(|token| self.ends_before(token)) {
                 return used;
             }

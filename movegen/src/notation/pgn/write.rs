@@ -1,7 +1,7 @@
 //! Writing a record in the form that every program reads.
 
 use super::lexer::{skip_blanks, split_tag};
-use super::{Line, Record, Text};
+use super::{Line, Record, Text, UNFINISHED};
 use crate::piece::Color;
 use crate::position::Position;
 
@@ -41,6 +41,9 @@ impl Record {
     /// how the game starts are put in a form that others read.
     fn complete_tags(&self) -> Vec<(String, Text)> {
         let mut rest = Self { tags: self.tags.clone(), ..Self::default() };
+        if self.result() != UNFINISHED {
+            rest.set_tag("Result", self.result());
+        }
         let mut tags = Vec::new();
         for (name, unknown) in ROSTER {
             let value =
@@ -78,12 +81,14 @@ impl Record {
 
 /// PGN allows no control character, and one could steer the terminal that shows the file.
 fn without_controls(mut text: &[u8]) -> Text {
-    let mut clean = Text::with_capacity(text.len());
+    // In another encoding, the bytes of UTF-8's own control characters are letters.
+    let (mut clean, is_utf8) = (Text::with_capacity(text.len()), str::from_utf8(text).is_ok());
     loop {
         let symbol;
         (symbol, text) = match text {
             [b'\n', rest @ ..] => (b'\n', rest),
-            [..0x20 | 0x7f, rest @ ..] | [0xc2, 0x80..0xa0, rest @ ..] => (b' ', rest),
+            [..0x20 | 0x7f, rest @ ..] => (b' ', rest),
+            [0xc2, 0x80..0xa0, rest @ ..] if is_utf8 => (b' ', rest),
             [symbol, rest @ ..] => (*symbol, rest),
             [] => return clean,
         };
