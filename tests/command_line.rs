@@ -16,7 +16,8 @@ fn help_and_version() {
     assert!(text_of(&run(&["help"])).contains("go perft N"));
     let version = env!("CARGO_PKG_VERSION");
     assert_eq!(text_of(&run(&["--version"])).trim(), format!("cinto {version}"));
-    assert_eq!(run_script("uci")[0], format!("id name Cinto {version}"));
+    let name = run_script("uci").remove(0);
+    assert_eq!(name.split('+').next().unwrap(), format!("id name Cinto {version}"));
 }
 
 #[test]

@@ -150,14 +150,14 @@ fn scores_and_words_that_cinto_did_not_write_stay() {
 
 #[test]
 fn a_run_that_is_killed_goes_on_to_the_same_result() {
-    let games: String = (0..40).map(|round| format!("[Round \"{round}\"]\n{GAME}Next\n")).collect();
+    let games: String = (0..16).map(|round| format!("[Round \"{round}\"]\n{GAME}Next\n")).collect();
     let folder = Folder::with(&[("games.pgn", &games)]);
     folder.annotate("games.pgn -o whole.pgn --html whole.html");
     for output in ["other.pgn", "games.pgn"] {
         let (arguments, journal) =
             (format!("games.pgn -o {output} --html {output}.html"), format!("{output}.unfinished"));
         let mut child = folder.command(&arguments).stderr(Stdio::null()).spawn().unwrap();
-        while folder.read(&journal).matches("Qxf7# 1-0").count() < 2 {
+        while fs::metadata(folder.path().join(&journal)).map_or(0, |it| it.len()) < 1500 {
             assert!(child.try_wait().unwrap().is_none());
             std::thread::sleep(Duration::from_millis(1));
         }

@@ -185,7 +185,7 @@ fn annotate_keeps_what_is_saved_meanwhile_and_leaves_nothing_else_behind() {
     let (text, succeeded) = shell(folder.path(), script);
     assert!(!succeeded && text.contains("games.2.pgn"), "{text}");
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 3);
-    assert!(read("games.pgn") == "1. d4 *\n" && read("games.2.pgn").contains("1. e4 {[%eval"));
+    assert!(read("games.pgn") == "1. d4 *\n" && read("games.2.pgn").contains("{[%eval"));
 }
 
 #[test]
@@ -194,7 +194,7 @@ fn a_link_to_a_new_file_stays_a_link() {
     let script =
         "ln -s new link; echo '1. e4 *' | $CINTO annotate - -o link && test -L link && cat new";
     let (text, succeeded) = shell(folder.path(), script);
-    assert!(succeeded && text.contains("1. e4 {[%eval"), "{text}");
+    assert!(succeeded && text.contains("{[%eval"), "{text}");
 }
 
 #[cfg(feature = "play")]

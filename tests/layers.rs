@@ -1,5 +1,7 @@
 //! Imports point down only: from a folder to those in later rows, never to a peer or upwards.
+//! Within a folder, no files import each other in a circle.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
 
@@ -11,7 +13,12 @@ const SEARCH: &[&[&str]] = &[
     &["eval", "ordering", "tablebases", "tt"],
     &["base", "system"],
 ];
-const ENGINE: &[&[&str]] = &[&["cli"], &["annotate", "perft", "play", "uci"], &["common"]];
+const ENGINE: &[&[&str]] = &[
+    &["cli"],
+    &["annotate", "perft", "play", "uci"],
+    &["practice"],
+    &["counting", "openings", "review", "setup"],
+];
 
 /// What a source file names at the top of its crate, whether by `crate::` or by enough `super::`.
 fn imports(source: &str, depth: usize) -> Vec<String> {
@@ -44,7 +51,23 @@ fn faults(rows: &[&[&str]], path: &Path, source: &str) -> Vec<String> {
     names
 }
 
+/// Of a folder's modules, each with its source: those that are in a circle, or import from one.
+fn circling(modules: &BTreeMap<String, String>) -> Vec<&String> {
+    let mut left: Vec<_> = modules.keys().collect();
+    loop {
+        let imports_one = |own: &&&String| {
+            imports(&modules[**own], 1).iter().any(|it| it != **own && left.contains(&it))
+        };
+        let rest: Vec<_> = left.iter().filter(imports_one).copied().collect();
+        if rest.len() == left.len() {
+            return left;
+        }
+        left = rest;
+    }
+}
+
 fn check(rows: &[&[&str]], source: &Path, folder: &Path) {
+    let mut modules = BTreeMap::new();
     for entry in fs::read_dir(folder).unwrap() {
         let path = entry.unwrap().path();
         let name = path.strip_prefix(source).unwrap();
@@ -52,10 +75,26 @@ fn check(rows: &[&[&str]], source: &Path, folder: &Path) {
         if path.is_dir() {
             check(rows, source, &path);
         } else if path.extension().is_some_and(|extension| extension == "rs") && !is_root {
-            let faults = faults(rows, name, &fs::read_to_string(&path).unwrap());
+            let text = fs::read_to_string(&path).unwrap();
+            let faults = faults(rows, name, &text);
+            modules.insert(
+                path.file_stem().unwrap().display().to_string(),
+                text.replace("crate::", ""),
+            );
             assert!(faults.is_empty(), "{} may not import {faults:?}", path.display());
         }
     }
+    assert_eq!(circling(&modules), [""; 0], "in {}", folder.display());
+}
+
+#[test]
+fn a_circle_is_found() {
+    let modules =
+        [("a", "use super::b::B;"), ("b", "use super::{c, a::A};"), ("c", "use super::D;")];
+    assert_eq!(
+        circling(&modules.map(|(name, text)| (name.into(), text.into())).into()),
+        ["a", "b"]
+    );
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! `cinto play`, through a pipe.
 
 use std::fs;
-use std::io::{BufRead, BufReader, Write};
+use std::io::Write;
 use std::path::Path;
 use std::process::{Child, Stdio};
 
@@ -313,7 +313,8 @@ fn a_signal_does_not_lose_the_game() {
         let folder = tempfile::tempdir().unwrap();
         let mut child = start(folder.path(), &["--two-players"]);
         child.stdin.as_mut().unwrap().write_all(b"e4\n").unwrap();
-        let mut lines = BufReader::new(child.stdout.take().unwrap()).lines();
+        let mut lines =
+            std::io::BufRead::lines(std::io::BufReader::new(child.stdout.take().unwrap()));
         assert!(lines.any(|line| line.unwrap() == "Last move: 1. e4"));
         let (_input, id) = (child.stdin.take(), child.id().to_string());
         assert!(std::process::Command::new("kill").args([signal, &id]).status().unwrap().success());

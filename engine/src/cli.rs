@@ -1,12 +1,13 @@
 //! The command line.
 
+use std::io::{self, IsTerminal};
 use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
+use cinto_files::{run_program, warn};
 use cinto_movegen::cpu::{InstructionSet, OVERRIDE_VARIABLE};
 use clap::Parser;
 
-use crate::common::{run_program, warn};
 use crate::{annotate, perft, uci};
 
 /// A UCI chess engine. Without arguments it talks to a GUI on standard input and output.
@@ -38,6 +39,9 @@ enum Tool {
 /// The exit status when all was written, but some games could not be read.
 const GAMES_SKIPPED: u8 = 3;
 
+const GREETING: &str =
+    "Cinto is a chess engine for GUIs. Type 'help' or 'quit'; to play here, run 'cinto play'.";
+
 const ENVIRONMENT: &str = "\
 Environment:
   CINTO_CPU  Use this instruction set instead of the best: portable, avx2, avx512 or neon
@@ -59,7 +63,12 @@ fn run(arguments: Arguments) -> Result<ExitCode> {
         Some(Tool::Play(arguments)) => crate::play::run(&arguments).map(|()| true)?,
         #[cfg(feature = "tune")]
         Some(Tool::Spsa) => uci::print_spsa_input().map(|()| true)?,
-        None if arguments.commands.is_empty() => uci::converse().map(|()| true)?,
+        None if arguments.commands.is_empty() => {
+            if io::stdin().is_terminal() {
+                warn(GREETING);
+            }
+            uci::converse().map(|()| true)?
+        }
         None => run_commands(&arguments.commands)?,
     };
     Ok(if all_is_well { ExitCode::SUCCESS } else { ExitCode::FAILURE })

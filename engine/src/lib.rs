@@ -1,4 +1,4 @@
-//! The `cinto` program. It is a library only so that the trainer and the fuzzers can reach inside.
+//! The `cinto` program. It is a library only so that the fuzzers can reach inside.
 
 #![doc(hidden)]
 #![allow(missing_docs)]
@@ -12,12 +12,19 @@ mod perft;
 mod play;
 mod uci;
 
-pub mod common;
+#[cfg(feature = "play")]
+mod practice;
+
+mod counting;
+mod openings;
+#[cfg_attr(not(feature = "play"), allow(dead_code, unused_imports))]
+mod review;
+mod setup;
 
 pub use cli::main;
 
 /// What the fuzz targets need.
 pub mod fuzzing {
-    pub use crate::common::book::{Book, polyglot_key};
+    pub use crate::openings::{Book, polyglot_key};
     pub use crate::uci::{Command, read_lines};
 }

@@ -18,7 +18,7 @@ pub use bitboard::{Bitboard, Squares};
 pub use castling::{Castle, Variant, Wing};
 pub use game::{Game, Outcome};
 pub use moves::{MAX_MOVES, Move, MoveList};
-#[doc(hidden)]
+#[cfg(feature = "pgn")]
 pub use notation::pgn;
 pub use notation::{FenError, MoveError, MovePattern, epd};
 pub use piece::{Color, Piece, PieceKind};

@@ -11,7 +11,7 @@ use cinto_movegen::{Game, Position, Square};
 use crate::base::{
     Analysis, Explanation, Limits, Report, Reporter, Score, Settings, Value, Wdl, WinModel,
 };
-use crate::eval::endgames::Verdict;
+use crate::eval::endgames::EndgameEval;
 use crate::eval::{Evaluator, Network, endgames};
 use crate::sparring;
 use crate::system::{MIB, ensure_address_space, ensure_room};
@@ -128,12 +128,13 @@ impl Engine {
             Some(model.centipawns(if is_ours { loss } else { -loss }))
         });
         let is_claimable = position.halfmove_clock() >= 100 && !position.is_checkmate();
-        let rule = if is_claimable { Some((Verdict::Draw, "the fifty-move rule")) } else { rule };
+        let rule =
+            if is_claimable { Some((EndgameEval::Draw, "the fifty-move rule")) } else { rule };
         let value = endgames::finish(raw, rule.map(|(verdict, _)| verdict), position);
         tablebases.audit(position);
         Explanation {
             score: model.score(value),
-            wdl: if matches!(rule, Some((Verdict::Draw, _))) {
+            wdl: if matches!(rule, Some((EndgameEval::Draw, _))) {
                 Wdl::DRAW
             } else {
                 model.wdl(value)

@@ -3,6 +3,7 @@
 use std::sync::{Mutex, PoisonError};
 
 use anyhow::Result;
+use cinto_files::thread_pool;
 use cinto_movegen::pgn::{Entry, Record};
 use cinto_movegen::{Color, Game, Move, Position};
 use cinto_search::Worker;
@@ -11,8 +12,7 @@ use rayon::prelude::*;
 
 use super::Arguments;
 use super::summary::{Evidence, Summary};
-use crate::common::judge::{Judge, Review};
-use crate::common::thread_pool;
+use crate::review::{Judge, Review};
 
 /// The plies that one thread takes at a time, with an empty table.
 const STRETCH: usize = 24;
@@ -53,7 +53,7 @@ impl<'a> Annotator<'a> {
             pool: thread_pool(threads, Worker::STACK_BYTES)?,
             judges: Mutex::default(),
             #[cfg(feature = "syzygy")]
-            tablebases: crate::common::open_tablebases(&Vec::from_iter(
+            tablebases: cinto_files::open_tablebases(&Vec::from_iter(
                 arguments.syzygy.iter().flat_map(std::env::split_paths),
             ))?,
         })

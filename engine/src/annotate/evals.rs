@@ -5,7 +5,7 @@ use cinto_movegen::pgn::{Record, Step};
 use cinto_search::Score;
 
 use super::seal::{self, Checksum, Seal};
-use crate::common::judge::{Review, is_annotated, unwrapped};
+use crate::review::{Review, is_annotated, unwrapped};
 
 /// Tablebase wins are written as this many pawns, beyond which some programs stop reading.
 const MOST_PAWNS: f64 = 99.99;

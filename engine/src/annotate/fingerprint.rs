@@ -12,7 +12,7 @@ use rapidhash::v3::rapidhash_v3;
 
 use super::input::{Inputs, as_escaped_lines, without_mark};
 use super::notes;
-use crate::common::judge::is_annotated;
+use crate::review::is_annotated;
 
 /// A hash of what a game or a line says, apart from Cinto's notes and from how it is laid out.
 pub type Fingerprint = u64;

@@ -5,10 +5,9 @@ use std::io::{self, Seek};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use cinto_files::{is_packed, read_texts};
 use cinto_movegen::pgn::{Entry, Reader};
 use encoding_rs::Encoding;
-
-use crate::common::{is_packed, read_texts};
 
 pub fn parse_encoding(label: &str) -> Result<&'static Encoding, &'static str> {
     Encoding::for_label_no_replacement(label.as_bytes()).ok_or("not an encoding, as latin1 is")

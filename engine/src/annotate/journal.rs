@@ -8,11 +8,11 @@ use std::io::{BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
+use cinto_files::{copy_permissions, is_unsupported, warn};
 use cinto_movegen::pgn::{Reader, Record};
 use cinto_search::files::open_regular;
 
 use super::fingerprint::{self, Fingerprint, Stock};
-use crate::common::{copy_permissions, is_unsupported, warn};
 
 const HEADING: &str = "% Cinto has not finished this file (format 1). Settings: ";
 

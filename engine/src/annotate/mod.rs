@@ -17,12 +17,12 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
+use cinto_files::{path_argument, quoted};
 use cinto_movegen::Color;
 use cinto_movegen::pgn::{Entry, MAX_GAME_BYTES, Record};
 use clap::value_parser;
 
-use crate::common::judge::Effort;
-use crate::common::{path_argument, quoted};
+use crate::review::Effort;
 use annotator::{Annotator, Findings};
 use input::Inputs;
 use progress::Progress;

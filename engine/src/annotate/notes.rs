@@ -7,9 +7,7 @@ use cinto_search::Score;
 use super::annotator::Findings;
 use super::evals;
 use super::seal::{self, Checksum, Seal};
-use crate::common::judge::{
-    AGREES, BETTER_LINE, Mark, NOTE_PREFIX, Review, said_by_cinto, unwrapped,
-};
+use crate::review::{AGREES, BETTER_LINE, Mark, NOTE_PREFIX, Review, said_by_cinto, unwrapped};
 
 /// A better line is shown this far, unless it is a mate.
 const SHOWN_PLIES: usize = 8;

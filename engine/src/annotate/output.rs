@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use anyhow::{Context, Result, ensure};
+use cinto_files::{Draft, Lock, is_packed, resolve};
 use same_file::Handle;
 
 use super::journal::Journal;
 use super::{Arguments, cannot_write};
-use crate::common::{Draft, Lock, is_packed, resolve};
 
 /// A file that is to be replaced in the end.
 pub struct Destination {

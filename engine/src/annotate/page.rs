@@ -14,7 +14,7 @@ use super::evals;
 use super::fingerprint::{self, Fingerprint, Stock};
 use super::notes::{is_ours, mark_in, summary_in};
 use super::output::Destination;
-use crate::common::judge::{better_move, move_number, note_on, san};
+use crate::review::{better_move, move_number, note_on, san};
 
 /// How a game's line begins. Its fingerprint follows.
 const GAME: &str = "<script type=\"application/json\" class=\"game\" data-fingerprint=\"";

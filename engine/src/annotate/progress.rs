@@ -2,9 +2,8 @@
 
 use std::time::{Duration, Instant};
 
+use cinto_files::warn;
 use indicatif::{HumanDuration, ProgressBar, ProgressFinish, ProgressStyle};
-
-use crate::common::warn;
 
 const LOG_INTERVAL: Duration = Duration::from_secs(30);
 

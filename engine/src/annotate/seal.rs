@@ -5,7 +5,7 @@
 
 use cinto_movegen::pgn::{Line, Record};
 
-use crate::common::judge::unwrapped;
+use crate::review::unwrapped;
 
 const COMMAND: &str = "[%cinto ";
 /// As many as fit a line.

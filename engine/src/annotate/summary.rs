@@ -5,7 +5,7 @@ use std::fmt;
 use cinto_movegen::{Game, Move, Position};
 use cinto_search::{Score, Sparring, Worker};
 
-use crate::common::judge::{Mark, Opinion, Review};
+use crate::review::{Mark, Opinion, Review};
 
 /// The ratings at which the model of people's moves is asked.
 const RATINGS: [u32; 9] = [800, 1000, 1200, 1400, 1600, 1800, 2000, 2200, 2400];

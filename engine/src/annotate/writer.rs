@@ -8,6 +8,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
+use cinto_files::{INTERRUPTED, on_one_line};
 use cinto_movegen::pgn::Record;
 use signal_hook::consts::{SIGINT, SIGTERM};
 
@@ -16,7 +17,6 @@ use super::journal::Journal;
 use super::output::{Destination, is_in_place};
 use super::page::{Page, ensure_earlier_page};
 use super::{Arguments, cannot_write, fingerprint};
-use crate::common::{INTERRUPTED, on_one_line};
 
 pub struct Writer<'a> {
     arguments: &'a Arguments,

@@ -8,6 +8,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
+use cinto_files::{on_one_line, path_argument, quoted, warn, words};
 use cinto_movegen::perft::Stats;
 use cinto_movegen::{Game, Position, Variant, epd};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
@@ -15,8 +16,8 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use super::compare::compare;
 use super::peer::Peer;
 use super::suite::{self, Case};
-use crate::common::perft::{Counter, MAX_DEPTH, Table};
-use crate::common::{on_one_line, path_argument, quoted, read_game, warn, warn_of_castling, words};
+use crate::counting::{Counter, MAX_DEPTH, Table};
+use crate::setup::{read_game, warn_of_castling};
 
 #[derive(clap::Args)]
 pub struct Arguments {

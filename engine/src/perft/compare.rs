@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use cinto_movegen::{Game, Move, Variant};
 
 use super::peer::{Peer, position_command};
-use crate::common::perft::Counter;
+use crate::counting::Counter;
 
 pub struct Difference {
     /// The moves that lead to the position.

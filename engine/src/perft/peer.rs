@@ -5,9 +5,10 @@ use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
+use cinto_files::words;
 use cinto_movegen::{Game, Variant};
 
-use crate::common::{Client, words};
+use super::client::Client;
 
 /// What needs no counting should not take longer than this.
 const PROMPT: Duration = Duration::from_secs(10);

@@ -3,10 +3,10 @@
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, ensure};
+use cinto_files::{quoted, text_up_to};
 use cinto_movegen::{Position, epd};
 
-use crate::common::perft::MAX_DEPTH;
-use crate::common::{quoted, text_up_to};
+use crate::counting::MAX_DEPTH;
 
 const MAX_MEBIBYTES: usize = 64;
 

@@ -3,46 +3,29 @@
 use std::io::ErrorKind;
 use std::path::PathBuf;
 
+use cinto_files::{is_blank, quoted, unquoted, words};
 use cinto_movegen::{MovePattern, Square};
 
 use super::console::{Keyboard, check_output, say_safely};
-use crate::common::{is_blank, quoted, unquoted, words};
+use crate::practice::Command;
 
-#[derive(Debug, PartialEq)]
-pub enum Command {
-    /// The text of a move, not yet held against the position.
-    Move(String),
-    Moves(Option<Square>),
-    Hint,
-    Undo,
-    /// With the number of the move.
-    Retry(Option<u32>),
-    /// By this many plies.
-    Back(usize),
-    Forward(usize),
-    /// On, off, or the other way.
-    Coach(Option<bool>),
+pub enum Typed {
+    Game(Command),
     New,
     Skip,
     Flip,
     Board,
-    Draw,
-    /// Whether an offer is accepted.
-    Answer(bool),
-    Resign,
-    Save(Option<PathBuf>),
-    Review,
     Rules,
     Help,
     Quit,
 }
 
 /// Asks until a line is a command. The end of the input is `Quit`.
-pub fn next(keyboard: &mut Keyboard, prompt: &str) -> anyhow::Result<Command> {
+pub fn next(keyboard: &mut Keyboard, prompt: &str) -> anyhow::Result<Typed> {
     loop {
         check_output()?;
         match keyboard.ask(prompt).map(|line| line.map(|line| parse(&line))) {
-            Ok(None) => return Ok(Command::Quit),
+            Ok(None) => return Ok(Typed::Quit),
             Ok(Some(Some(Ok(command)))) => return Ok(command),
             Ok(Some(Some(Err(refusal)))) => say_safely(&refusal),
             Ok(Some(None)) => {}
@@ -55,46 +38,37 @@ pub fn next(keyboard: &mut Keyboard, prompt: &str) -> anyhow::Result<Command> {
 }
 
 /// `None` for a line that asks for nothing.
-fn parse(line: &str) -> Option<Result<Command, String>> {
+fn parse(line: &str) -> Option<Result<Typed, String>> {
     let line = line.trim_matches(is_blank);
     let first = words(line).next().filter(|word| !word.starts_with('#'))?;
-    let rest = line[first.len()..].trim_matches(is_blank);
-    let argument = (!rest.is_empty()).then_some(rest);
-    let bare = match &first.to_lowercase()[..] {
-        "moves" => return Some(argument.map(square).transpose().map(Command::Moves)),
-        "save" => {
-            return Some(Ok(Command::Save(argument.map(file))));
-        }
-        "back" => {
-            return Some(count(argument).map(|plies| Command::Back(plies.unwrap_or(1) as usize)));
-        }
-        "forward" => {
-            return Some(
-                count(argument).map(|plies| Command::Forward(plies.unwrap_or(1) as usize)),
-            );
-        }
-        "retry" => return Some(count(argument).map(Command::Retry)),
-        "coach" => return Some(argument.map(switch).transpose().map(Command::Coach)),
-        "new" => Command::New,
-        "skip" => Command::Skip,
-        "hint" => Command::Hint,
-        "undo" => Command::Undo,
-        "flip" => Command::Flip,
-        "board" => Command::Board,
-        "draw" => Command::Draw,
-        "yes" | "y" | "accept" => Command::Answer(true),
-        "no" | "decline" => Command::Answer(false),
-        "n" if argument.is_none() => Command::Answer(false),
-        "resign" => Command::Resign,
-        "review" => Command::Review,
-        "rules" => Command::Rules,
-        "help" | "?" => Command::Help,
-        "quit" | "exit" => Command::Quit,
-        _ => return Some(move_text(line).map(Command::Move)),
-    };
-    Some(match argument {
-        None => Ok(bare),
-        Some(_) => Err(format!("Type {} by itself.", quoted(first))),
+    let argument = Some(line[first.len()..].trim_matches(is_blank)).filter(|rest| !rest.is_empty());
+    let plies = || count(argument).map(|plies| plies.unwrap_or(1) as usize);
+    let bare =
+        |typed| argument.map_or(Ok(typed), |_| Err(format!("Type {} by itself.", quoted(first))));
+    let game = |command: Result<Command, String>| command.map(Typed::Game);
+    Some(match &first.to_lowercase()[..] {
+        "moves" => game(argument.map(square).transpose().map(Command::Moves)),
+        "save" => game(Ok(Command::Save(argument.map(file)))),
+        "back" => game(plies().map(Command::Back)),
+        "forward" => game(plies().map(Command::Forward)),
+        "retry" => game(count(argument).map(Command::Retry)),
+        "coach" => game(argument.map(switch).transpose().map(Command::Coach)),
+        "hint" => bare(Typed::Game(Command::Hint)),
+        "undo" => bare(Typed::Game(Command::Undo)),
+        "draw" => bare(Typed::Game(Command::Draw)),
+        "yes" | "y" | "accept" => bare(Typed::Game(Command::Answer(true))),
+        "no" | "decline" => bare(Typed::Game(Command::Answer(false))),
+        "n" if argument.is_none() => game(Ok(Command::Answer(false))),
+        "resign" => bare(Typed::Game(Command::Resign)),
+        "review" => bare(Typed::Game(Command::Review)),
+        "new" => bare(Typed::New),
+        "skip" => bare(Typed::Skip),
+        "flip" => bare(Typed::Flip),
+        "board" => bare(Typed::Board),
+        "rules" => bare(Typed::Rules),
+        "help" | "?" => bare(Typed::Help),
+        "quit" | "exit" => bare(Typed::Quit),
+        _ => game(move_text(line).map(Command::Move)),
     })
 }
 

@@ -5,10 +5,9 @@ use std::sync::OnceLock;
 
 use anstream::{AutoStream, ColorChoice};
 use anyhow::{Context, Result};
+use cinto_files::{Line, Lines, on_one_line, words};
 use rustyline::DefaultEditor;
 use rustyline::error::ReadlineError;
-
-use crate::common::{Line, Lines, on_one_line, words};
 
 /// Far more than any command with a file name needs.
 const MAX_LINE_BYTES: usize = 8192;
@@ -94,7 +93,7 @@ impl Keyboard {
                     say_safely(&format!("{prompt}{}", words(&line).collect::<Vec<_>>().join(" ")));
                     Ok(Some(line))
                 }
-                Some(Line::TooLong { .. }) => Err(io::Error::new(
+                Some(Line::TooLong(_)) => Err(io::Error::new(
                     io::ErrorKind::InvalidData,
                     format!("the line is longer than {MAX_LINE_BYTES} bytes"),
                 )),

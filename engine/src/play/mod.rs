@@ -1,45 +1,36 @@
-//! `cinto play`: a place in the terminal to learn the rules, and to practise.
+//! `cinto play`: the terminal over a practice game or a drill.
 
 mod board;
-mod clock;
-mod coach;
 mod command;
 mod console;
-mod deck;
 mod drill;
-mod ending;
-mod explain;
-mod opponent;
-mod players;
-mod safeguard;
 mod session;
 mod setup;
-mod sheet;
-mod storage;
 
 use anyhow::Result;
+use cinto_files::INTERRUPTED;
 
-use session::{Exit, Room, Session};
+use crate::practice::Practice;
 pub use setup::Arguments;
 
 pub fn run(arguments: &Arguments) -> Result<()> {
     if let Some(path) = &arguments.drill {
         return drill::run(path, arguments.side(&mut rand::rng()));
     }
-    let mut table = arguments.set_up(0)?;
-    let mut room = Room {
-        keyboard: console::Keyboard::new()?,
-        opponent: opponent::Opponent::new(arguments.open_book()?)?,
-        coach: coach::Coach::new()?,
-        is_coaching: arguments.coach,
-        safeguard: safeguard::Safeguard::install()?,
-    };
+    let (mut table, mut keyboard) = (arguments.set_up(0)?, console::Keyboard::new()?);
+    let mut practice = Practice::new(arguments.open_book()?, arguments.coach)?;
+    let (safeguard, restore_terminal) = (practice.safeguard.clone(), console::restorer());
+    ctrlc::set_handler(move || {
+        restore_terminal();
+        let mut held = safeguard.unsaved();
+        session::tell_rescue(held.hand_over());
+        std::process::exit(INTERRUPTED);
+    })?;
     for round in 1.. {
-        let (players, time_control) = (table.players, table.time_control);
-        match Session::new(&mut room, table).run()? {
-            Exit::Quit => break,
-            Exit::NewGame => table = arguments.set_up_again(round, players, time_control)?,
+        if !session::run(&mut practice, &mut keyboard, table)? {
+            break;
         }
+        table = arguments.set_up_again(round, practice.players, practice.time_control)?;
     }
     Ok(())
 }

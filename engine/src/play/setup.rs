@@ -1,22 +1,24 @@
 //! From the command line to a game that is ready to begin.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use anyhow::{Context, Result, ensure};
+use cinto_files::path_argument;
 use cinto_movegen::pgn::{self, Line, Record, UNFINISHED};
 use cinto_movegen::{Color, Game, Position, Square, Variant};
 use cinto_search::Sparring;
 use clap::value_parser;
 use rand::prelude::*;
 
-use super::clock::TimeControl;
 use super::console::say_safely;
-use super::ending;
-use super::players::{EVENT, Players};
-use super::storage::{self, Saved};
-use crate::common::book::{Book, Remarks};
-use crate::common::{path_argument, warn_of_castling};
+use crate::openings::{Book, Remarks};
+use crate::practice::Table;
+use crate::practice::clock::TimeControl;
+use crate::practice::ending;
+use crate::practice::players::{EVENT, Players};
+use crate::practice::storage::{self, Saved};
+use crate::setup::warn_of_castling;
 
 /// A beginner can win at this.
 const DEFAULT_RATING: u32 = 800;
@@ -95,15 +97,6 @@ enum Odds {
     Queen,
 }
 
-/// A game that is ready to begin.
-pub struct Table {
-    pub record: Record,
-    pub players: Players,
-    /// Its place in a file, if Cinto has saved it before.
-    pub saved: Option<Saved>,
-    pub time_control: Option<TimeControl>,
-}
-
 impl Arguments {
     /// `round` counts the games of one run from 0, so that even with a seed they differ.
     pub fn set_up(&self, round: u64) -> Result<Table> {
@@ -111,7 +104,7 @@ impl Arguments {
         let rng = &mut SmallRng::seed_from_u64(seed.unwrap_or_else(rand::random));
         let load = self.load.as_ref().filter(|_| round == 0);
         let mut record = match load {
-            Some(path) => storage::load(path, self.game)?,
+            Some(path) => self.load(path)?,
             None => self.new_record(rng)?,
         };
         let is_ours = Players::of(&record).is_some();
@@ -181,6 +174,16 @@ impl Arguments {
             Side::Black => Color::Black,
             Side::Random => Color::ALL[rng.random_range(0..2)],
         })
+    }
+
+    fn load(&self, path: &Path) -> Result<Record> {
+        let (record, count, notes) = storage::load(path, self.game)?;
+        if count > 1 {
+            let number = self.game.unwrap_or(count);
+            say_safely(&format!("This is game {number} of {count}; --game chooses another."));
+        }
+        notes.iter().for_each(|note| say_safely(&format!("Note: {note}.")));
+        Ok(record)
     }
 
     fn new_record(&self, rng: &mut impl Rng) -> Result<Record> {

@@ -8,7 +8,7 @@ use cinto_movegen::{Game, Position};
 use cinto_search::{Clock, Limits};
 
 use super::genfens;
-use crate::common::{read_game, read_move};
+use crate::setup::{read_game, read_move};
 
 /// A move in coordinates, or `O-O` or `O-O-O`, not yet held against a position.
 pub type MoveText = ArrayString<5>;

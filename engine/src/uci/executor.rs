@@ -5,6 +5,7 @@ use std::sync::atomic::AtomicBool;
 use std::thread;
 
 use anyhow::{Context, Result, anyhow};
+use cinto_files::quoted;
 use cinto_movegen::{Game, Move, Position};
 use cinto_search::{Limits, Report, Search, Worker};
 
@@ -14,8 +15,7 @@ use super::format::NO_MOVE;
 use super::options::{self, Configuration};
 use super::output::Output;
 use super::{bench, genfens};
-use crate::common::perft::Counter;
-use crate::common::quoted;
+use crate::counting::Counter;
 
 /// One line names no more faults than this.
 const MOST_FAULTS: usize = 20;
@@ -184,6 +184,6 @@ impl Executor {
 
 fn introduction() -> String {
     let options: String = options::all().map(|option| format!("{option}\n")).collect();
-    let version = env!("CARGO_PKG_VERSION");
+    let version = env!("CINTO_VERSION");
     format!("id name Cinto {version}\nid author The Cinto developers\n{options}uciok")
 }

@@ -5,12 +5,11 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
 use anyhow::{Context, Result};
+use cinto_files::{on_one_line, read_book};
 use cinto_movegen::{Game, Position, Variant};
 use cinto_search::{Engine, Limits, Score, Worker};
 use rand::prelude::*;
 use rand::rngs::Xoshiro256PlusPlus;
-
-use crate::common::{on_one_line, read_book};
 
 /// Random plies from the start, and from a position of a book. Half the openings get one more.
 const PLIES: [u8; 2] = [8, 2];

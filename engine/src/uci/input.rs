@@ -2,9 +2,10 @@
 
 use std::io::{self, BufRead};
 
+use cinto_files::{Line, Lines};
+
 use super::command::Command;
 use super::parse::{parse, refuse};
-use crate::common::{Line, Lines};
 
 const MAX_LINE_BYTES: usize = 1 << 20;
 
@@ -26,7 +27,7 @@ pub fn read_lines(reader: impl BufRead, mut deliver: impl FnMut(Input)) -> io::R
     while let Some(line) = lines.read()? {
         deliver(match line {
             Line::Whole(text) => Input::new(&text),
-            Line::TooLong { beginning } => {
+            Line::TooLong(beginning) => {
                 let cause = "a line may be at most 1 MiB long".to_owned();
                 Input { command: Some(refuse(&beginning, cause)), text: beginning }
             }

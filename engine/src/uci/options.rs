@@ -8,15 +8,15 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail};
+use cinto_files::{quoted, unquoted};
 use cinto_movegen::{Game, Move, Variant};
 use cinto_search::{Engine, Limits, Network, Sparring};
 
 use super::format::Style;
 use super::hash_file;
 use super::output::Output;
-use crate::common::book::Book;
-use crate::common::perft::Table;
-use crate::common::{quoted, unquoted};
+use crate::counting::Table;
+use crate::openings::Book;
 
 /// How the protocol writes an empty string.
 const EMPTY: &str = "<empty>";
@@ -126,8 +126,12 @@ const OPTIONS: &[UciOption] = &[
         config.hash_file = path.map(PathBuf::from);
         Ok(())
     }),
-    button("SaveHashToFile", hash_file::save),
-    button("LoadHashFromFile", hash_file::load),
+    button("SaveHashToFile", |config| {
+        hash_file::save(&mut config.engine, config.hash_file.as_deref(), &config.output)
+    }),
+    button("LoadHashFromFile", |config| {
+        hash_file::load(&mut config.engine, config.hash_file.as_deref(), &config.output)
+    }),
     // This only tells the client that it may send `go ponder`.
     check("Ponder", false, |_, _| ()),
     spin("MultiPV", 1, [1, 256], |config, lines| {

@@ -9,9 +9,8 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::SystemTime;
 
 use anyhow::{Result, ensure};
+use cinto_files::{beginning_of, on_one_line, warn};
 use cinto_search::files::open_regular;
-
-use crate::common::{beginning_of, on_one_line, warn};
 
 /// Clones write to the same place, and never into the middle of each other's text.
 #[derive(Clone, Default)]

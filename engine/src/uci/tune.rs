@@ -16,6 +16,6 @@ pub fn print_spsa_input() -> io::Result<()> {
     // OpenBench refuses a list that ends in an empty line.
     let mut output = io::stdout().lock();
     let ending = if output.is_terminal() { "\n" } else { "" };
-    write!(output, "{}{ending}", ALL.iter().map(|it| line(it)).collect::<Vec<_>>().join("\n"))?;
+    write!(output, "{}{ending}", ALL.iter().map(line).collect::<Vec<_>>().join("\n"))?;
     output.flush()
 }

@@ -3,6 +3,7 @@
 pub mod epd;
 mod fen;
 mod pattern;
+#[cfg(feature = "pgn")]
 pub mod pgn;
 mod san;
 mod uci;

@@ -8,16 +8,17 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use bulletformat::{BulletFormat, DataLoader};
+use cinto_files::{read_up_to, write_whole};
 use cinto_search::memory::reserve;
 use serde::{Deserialize, Serialize};
 
+use crate::output::is_repeated;
 use crate::record::{Record, is_plausible};
-use cinto::common::{read_up_to, write_whole};
 
 const FORMAT_VERSION: u32 = 1;
 const MANIFEST: &str = "dataset.json";
 
-#[derive(Serialize, Deserialize, PartialEq)]
+#[derive(Serialize, Deserialize)]
 struct Manifest {
     version: u32,
     /// The settings that decide what a shard holds.
@@ -44,8 +45,8 @@ impl Dataset {
     }
 
     /// Starts a data set, or goes on with one that was made by the same recipe.
-    pub fn open_or_create(folder: &Path, recipe: &impl Serialize) -> Result<Self> {
-        let manifest = Manifest { version: FORMAT_VERSION, recipe: serde_json::to_value(recipe)? };
+    pub fn open_or_create(folder: &Path, recipe: serde_json::Value) -> Result<Self> {
+        let manifest = Manifest { version: FORMAT_VERSION, recipe };
         if !folder.join(MANIFEST).exists() {
             fs::create_dir_all(folder)
                 .with_context(|| format!("cannot create {}", folder.display()))?;
@@ -53,7 +54,7 @@ impl Dataset {
         }
         let dataset = Self::open(folder)?;
         ensure!(
-            dataset.manifest == manifest,
+            is_repeated(&manifest.recipe, dataset.recipe()),
             "{} was made with other settings; repeat them or choose a new folder: {}",
             folder.display(),
             dataset.manifest.recipe

@@ -19,7 +19,7 @@ use std::process::ExitCode;
 use std::thread::available_parallelism;
 
 use anyhow::Result;
-use cinto::common::{run_program, thread_pool};
+use cinto_files::{run_program, thread_pool};
 use clap::Parser;
 
 /// Unlike `SmallRng`, this gives the same numbers on every platform.
@@ -31,7 +31,7 @@ type Rng = rand::rngs::Xoshiro256PlusPlus;
 enum Command {
     /// Trains an evaluation network on new positions, labelled by a teacher's network as they come
     Stream(stream::Arguments),
-    /// Plays games, with a UCI teacher or by itself, and stores labelled positions
+    /// Plays games against itself, and stores their labelled positions
     Generate(generate::Arguments),
     /// Trains an evaluation network on stored positions, validates it and writes it
     Train(train::Arguments),
@@ -48,7 +48,7 @@ fn main() -> ExitCode {
 fn run(command: Command) -> Result<()> {
     match command {
         Command::Stream(arguments) => on(arguments.options.threads, || stream::run(&arguments)),
-        Command::Generate(arguments) => generate::run(&arguments),
+        Command::Generate(arguments) => on(arguments.threads, || generate::run(&arguments)),
         Command::Train(arguments) => on(arguments.options.threads, || train::run(&arguments)),
         Command::Sparring(arguments) => on(arguments.threads, || sparring::run(&arguments)),
         Command::Misses(arguments) => on(arguments.threads, || sparring::misses::run(&arguments)),

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use cinto::common::{Draft, ensure_same_kind, read_up_to, write_whole};
+use cinto_files::{Draft, ensure_same_kind, read_up_to, write_whole};
 use serde_json::Value;
 
 /// Fails now, and not after an hour's work, if `write` would. It is not to replace a file of
@@ -29,4 +29,11 @@ pub fn write(path: &Path, bytes: &[u8], provenance: &Value) -> Result<()> {
     write_whole(path, &[bytes])?;
     let provenance = serde_json::to_vec_pretty(provenance)?;
     write_whole(&path.with_added_extension("json"), &[&provenance, b"\n"])
+}
+
+/// Whether each of some settings has the same value among others, of which there may be more.
+pub fn is_repeated(settings: &Value, among: &Value) -> bool {
+    settings
+        .as_object()
+        .is_some_and(|all| all.iter().all(|(name, value)| among.get(name) == Some(value)))
 }

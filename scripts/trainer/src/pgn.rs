@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use cinto::common::{text_up_to, warn};
+use cinto_files::{text_up_to, warn};
 use cinto_movegen::pgn::{self, Record};
 
 /// Games take some fifteen times their text's size in memory.

@@ -1,6 +1,6 @@
 //! Progress: a bar on a terminal, and plain lines in a log.
 
-use cinto::common::warn;
+use cinto_files::warn;
 use indicatif::{ProgressBar, ProgressStyle};
 
 pub struct Progress(ProgressBar);

@@ -39,7 +39,6 @@ fn kill_at(folder: &Path, arguments: &str, line_start: &str) {
 #[test]
 fn what_is_missing_is_named() {
     let folder = tempfile::tempdir().unwrap();
-    fail(folder.path(), "generate data --teacher nobody", "cannot start the teacher nobody");
     fail(folder.path(), "train data -o net", "dataset.json");
     fail(folder.path(), "train data -o net --width 100", "multiple of 128");
 }
@@ -66,13 +65,12 @@ fn self_play_gives_scores_that_foretell_the_results_and_can_be_trained_on() {
 }
 
 #[test]
-#[ignore = "needs stockfish on PATH"]
 fn a_run_that_is_killed_goes_on_to_the_same_result() {
     let folder = tempfile::tempdir().unwrap();
     let folder = folder.path();
     let read = |name: &str| fs::read(folder.join(name)).unwrap();
 
-    let generate = |name| format!("generate {name} --games 80 --shard-games 10");
+    let generate = |name| format!("generate {name} --self-play 30 --games 24 --shard-games 3");
     succeed(folder, &generate("whole"));
     kill_at(folder, &generate("broken"), "shard");
     assert!(!succeed(folder, &generate("broken")).starts_with("8 of 8"));
@@ -81,7 +79,7 @@ fn a_run_that_is_killed_goes_on_to_the_same_result() {
     }
     fail(folder, &generate("whole --seed 2"), "other settings");
 
-    let train = |name| format!("train whole -o {name} --width 128 --samples 1 --batch-size 2000");
+    let train = |name| format!("train whole -o {name} --width 128 --samples 0.02 --batch-size 200");
     succeed(folder, &train("whole.nnue"));
     kill_at(folder, &train("broken.nnue --interval 0"), "step 5 ");
     fail(folder, &train("broken.nnue --seed 2"), "other settings");
@@ -158,22 +156,6 @@ fn a_checkpoint_refuses_other_data() {
     kill_at(folder.path(), train, "from step");
     fs::copy(fixture("dataset/000000.bin"), folder.path().join("dataset/000001.bin")).unwrap();
     fail(folder.path(), train, "it was trained on other data");
-}
-
-#[cfg(unix)]
-#[test]
-fn a_uci_teacher_that_hangs_or_dies_ends_the_run() {
-    use std::os::unix::fs::PermissionsExt;
-    for (on_go, cause) in [(":", "no answer in 1 s"), ("exit 7", "died")] {
-        let folder = tempfile::tempdir().unwrap();
-        let script = format!(
-            "#!/bin/sh\nwhile read -r word _; do case $word in uci) echo uciok;; isready) echo readyok;; go) {on_go};; esac; done\n"
-        );
-        fs::write(folder.path().join("teacher"), script).unwrap();
-        fs::set_permissions(folder.path().join("teacher"), fs::Permissions::from_mode(0o755))
-            .unwrap();
-        fail(folder.path(), "generate data --teacher ./teacher --timeout 1", cause);
-    }
 }
 
 /// A teacher's file whose only weights count the pawns: 6,400 for each more than the opponent has.

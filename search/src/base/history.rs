@@ -26,9 +26,9 @@ impl<const LIMIT: i32> Counter<LIMIT> {
 
 /// A piece and the square that it moves to.
 #[derive(Clone, Copy)]
-pub struct Arrival(pub Piece, pub Square);
+pub struct PieceTo(pub Piece, pub Square);
 
-impl Arrival {
+impl PieceTo {
     pub const COUNT: usize = 12 * 64;
 
     #[inline(always)]

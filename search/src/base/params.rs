@@ -193,12 +193,12 @@ parameters! {
     time_most_percent = 70, 40..=85, 3;
     time_effort_base_percent = 215, 150..=300, 8;
     time_effort_weight_percent = 145, 50..=149, 6;
-    time_doubt_percent = 140, 100..=220, 6;
-    time_doubt_per_depth = 9, 2..=20, 1;
-    time_doubt_least_percent = 85, 50..=100, 3;
-    time_worry_weight = 150, 0..=400, 20;
-    time_worry_least_percent = 85, 60..=100, 2;
-    time_worry_most_percent = 160, 100..=220, 6;
+    time_instability_percent = 140, 100..=220, 6;
+    time_instability_per_depth = 9, 2..=20, 1;
+    time_instability_least_percent = 85, 50..=100, 3;
+    time_score_drop_weight = 150, 0..=400, 20;
+    time_score_drop_least_percent = 85, 60..=100, 2;
+    time_score_drop_most_percent = 160, 100..=220, 6;
 
     vote_base = 14, 1..=50, 3;
 }

@@ -7,27 +7,27 @@ use bytemuck::Zeroable;
 use cinto_movegen::{Color, PieceKind, Position};
 
 use crate::base::params::*;
-use crate::base::{Arrival, Counter};
+use crate::base::{Counter, PieceTo};
 use crate::system::prefetch;
 
 const LIMIT: i32 = 1024;
 const SLOTS: usize = 1 << 14;
 const PLACEMENTS: usize = 4;
 
-/// What a position has in common with others.
+/// Where its corrections are kept: hashes of what a position has in common with others.
 #[derive(Clone, Copy)]
-pub struct Likeness {
+pub struct CorrectionKeys {
     side: usize,
     /// Hashes of the pawns, of White's pieces, of Black's, and of the kings and minor pieces.
     slots: [usize; PLACEMENTS],
     /// The last move, with each of the two before it.
-    move_pairs: [Option<(Arrival, Arrival)>; 2],
+    move_pairs: [Option<(PieceTo, PieceTo)>; 2],
 }
 
-impl Likeness {
+impl CorrectionKeys {
     /// `last_moves` has the latest first.
     #[inline(always)]
-    pub fn new(position: &Position, last_moves: [Option<Arrival>; 3]) -> Self {
+    pub fn new(position: &Position, last_moves: [Option<PieceTo>; 3]) -> Self {
         let [white, black] = Color::ALL.map(|color| position.pieces(color, PieceKind::Pawn).0);
         let pawns = white ^ black.rotate_left(29);
         let mix = |mixed: u64, board: u64| mixed.rotate_left(13) ^ board;
@@ -55,27 +55,27 @@ fn slot(bits: u64) -> usize {
 #[derive(Zeroable)]
 pub struct Corrections {
     by_placement: [[[Counter<LIMIT>; 2]; SLOTS]; PLACEMENTS],
-    by_last_moves: [[Counter<LIMIT>; Arrival::COUNT]; Arrival::COUNT],
+    by_last_moves: [[Counter<LIMIT>; PieceTo::COUNT]; PieceTo::COUNT],
 }
 
 impl Corrections {
     /// Starts to fetch what `get` will read.
     #[inline(always)]
-    pub fn prefetch(&self, likeness: &Likeness) {
-        for (table, slot) in self.by_placement.iter().zip(likeness.slots) {
+    pub fn prefetch(&self, keys: &CorrectionKeys) {
+        for (table, slot) in self.by_placement.iter().zip(keys.slots) {
             prefetch(&table[slot]);
         }
-        for (a, b) in likeness.move_pairs.into_iter().flatten() {
+        for (a, b) in keys.move_pairs.into_iter().flatten() {
             prefetch(&self.by_last_moves[a.index()][b.index()]);
         }
     }
 
     /// What to add to the evaluation.
     #[inline(always)]
-    pub fn get(&self, likeness: &Likeness) -> i32 {
-        let [pawns, white, black, minors] = [0, 1, 2, 3]
-            .map(|table| self.by_placement[table][likeness.slots[table]][likeness.side].get());
-        let [second, third] = likeness
+    pub fn get(&self, keys: &CorrectionKeys) -> i32 {
+        let [pawns, white, black, minors] =
+            [0, 1, 2, 3].map(|table| self.by_placement[table][keys.slots[table]][keys.side].get());
+        let [second, third] = keys
             .move_pairs
             .map(|pair| pair.map_or(0, |(a, b)| self.by_last_moves[a.index()][b.index()].get()));
         (correction_pawns() * pawns
@@ -87,13 +87,13 @@ impl Corrections {
 
     /// Notes that a search of this depth came out `error` above the corrected evaluation.
     #[inline(always)]
-    pub fn learn(&mut self, likeness: &Likeness, error: i32, depth: i32) {
+    pub fn learn(&mut self, keys: &CorrectionKeys, error: i32, depth: i32) {
         let bonus =
             (error * depth * correction_rate() / 128).clamp(-correction_step(), correction_step());
-        for (table, slot) in self.by_placement.iter_mut().zip(likeness.slots) {
-            table[slot][likeness.side].reward(bonus);
+        for (table, slot) in self.by_placement.iter_mut().zip(keys.slots) {
+            table[slot][keys.side].reward(bonus);
         }
-        for (a, b) in likeness.move_pairs.into_iter().flatten() {
+        for (a, b) in keys.move_pairs.into_iter().flatten() {
             self.by_last_moves[a.index()][b.index()].reward(bonus);
         }
     }

@@ -4,5 +4,5 @@ mod correction;
 pub mod endgames;
 pub mod nnue;
 
-pub use correction::{Corrections, Likeness};
+pub use correction::{CorrectionKeys, Corrections};
 pub use nnue::{Evaluator, Kernels, Network};

@@ -6,7 +6,7 @@ use bytemuck::Zeroable;
 use cinto_movegen::{Bitboard, Color, Move, Piece, PieceKind, Position, Square};
 
 use super::threats::Threats;
-use crate::base::{Arrival, Counter};
+use crate::base::{Counter, PieceTo};
 use crate::system::prefetch;
 
 /// How many plies back the moves are that continuation history looks at.
@@ -20,12 +20,12 @@ pub struct Context {
     pub pawns: u16,
     pub killer: Option<Move>,
     /// The moves at [`CONTINUATION_PLIES`].
-    pub earlier: [Option<Arrival>; CONTINUATION_PLIES.len()],
+    pub earlier: [Option<PieceTo>; CONTINUATION_PLIES.len()],
 }
 
 impl Context {
     #[inline(always)]
-    pub fn new(position: &Position, earlier: [Option<Arrival>; CONTINUATION_PLIES.len()]) -> Self {
+    pub fn new(position: &Position, earlier: [Option<PieceTo>; CONTINUATION_PLIES.len()]) -> Self {
         let mixed = position.by_kind(PieceKind::Pawn).0.wrapping_mul(0x9e37_79b9_7f4a_7c15);
         let pawns = (mixed >> (u64::BITS - PAWN_SLOTS.ilog2())) as u16;
         Self { threats: Threats::new(position), pawns, killer: None, earlier }
@@ -37,7 +37,7 @@ impl Context {
         QuietKey {
             own: own as u16,
             pawns: self.pawns,
-            arrival: Arrival::of(position, mv),
+            piece_to: PieceTo::of(position, mv),
             earlier: self.earlier,
         }
     }
@@ -49,8 +49,8 @@ pub struct QuietKey {
     /// Its [`butterfly_key`].
     own: u16,
     pawns: u16,
-    arrival: Arrival,
-    earlier: [Option<Arrival>; CONTINUATION_PLIES.len()],
+    piece_to: PieceTo,
+    earlier: [Option<PieceTo>; CONTINUATION_PLIES.len()],
 }
 
 /// By side, both squares, and which of them are attacked. A piece's moves share cache lines.
@@ -71,13 +71,13 @@ pub struct Histories {
     /// Butterfly history.
     quiet: [MoveCounter; OWN_KEYS],
     /// Continuation history: by an earlier move and this one.
-    continuation: [[MoveCounter; Arrival::COUNT]; Arrival::COUNT],
+    continuation: [[MoveCounter; PieceTo::COUNT]; PieceTo::COUNT],
     /// Pawn history: by where the pawns stand, and the move.
-    by_pawns: [[MoveCounter; Arrival::COUNT]; PAWN_SLOTS],
+    by_pawns: [[MoveCounter; PieceTo::COUNT]; PAWN_SLOTS],
     /// Always zero. It stands for the continuations of a move that there was not.
-    blank: [MoveCounter; Arrival::COUNT],
+    blank: [MoveCounter; PieceTo::COUNT],
     /// Capture history: by the move and its victim. A promotion without one counts as taking a king.
-    noisy: [[MoveCounter; 6]; Arrival::COUNT],
+    noisy: [[MoveCounter; 6]; PieceTo::COUNT],
 }
 
 impl Histories {
@@ -89,7 +89,7 @@ impl Histories {
     /// Starts to fetch the rows that [`quiet`](Self::quiet) is least likely to find in the cache.
     #[inline(always)]
     pub fn prefetch(&self, position: &Position, context: &Context) {
-        let fetch = |row: &[MoveCounter; Arrival::COUNT]| {
+        let fetch = |row: &[MoveCounter; PieceTo::COUNT]| {
             for kind in PieceKind::ALL {
                 let first = Piece::new(position.side_to_move(), kind).index() * 64;
                 prefetch(&row[first]);
@@ -105,9 +105,9 @@ impl Histories {
     #[inline(always)]
     pub fn quiet(&self, key: QuietKey) -> i32 {
         let mut sum = self.quiet[usize::from(key.own) % OWN_KEYS].get();
-        sum += self.by_pawns[usize::from(key.pawns) % PAWN_SLOTS][key.arrival.index()].get();
+        sum += self.by_pawns[usize::from(key.pawns) % PAWN_SLOTS][key.piece_to.index()].get();
         for earlier in key.earlier.into_iter().flatten() {
-            sum += self.continuation[earlier.index()][key.arrival.index()].get();
+            sum += self.continuation[earlier.index()][key.piece_to.index()].get();
         }
         sum
     }
@@ -125,21 +125,21 @@ impl Histories {
         let attacked = context.threats.all;
         #[inline(always)]
         move |mv| {
-            let arrival = Arrival(piece, mv.to()).index();
+            let piece_to = PieceTo(piece, mv.to()).index();
             let mut sum = self.quiet[butterfly_key(piece.color(), mv, attacked)].get();
             for row in rows {
-                sum += row[arrival].get();
+                sum += row[piece_to].get();
             }
-            sum + by_pawns[arrival].get()
+            sum + by_pawns[piece_to].get()
         }
     }
 
     #[inline(always)]
     pub fn reward_quiet(&mut self, key: QuietKey, bonus: i32) {
         self.reward_out_of_context(key, bonus);
-        self.by_pawns[usize::from(key.pawns) % PAWN_SLOTS][key.arrival.index()].reward(bonus);
+        self.by_pawns[usize::from(key.pawns) % PAWN_SLOTS][key.piece_to.index()].reward(bonus);
         for earlier in key.earlier.into_iter().flatten() {
-            self.continuation[earlier.index()][key.arrival.index()].reward(bonus);
+            self.continuation[earlier.index()][key.piece_to.index()].reward(bonus);
         }
     }
 
@@ -151,12 +151,12 @@ impl Histories {
 
     #[inline(always)]
     pub fn noisy(&self, position: &Position, mv: Move) -> i32 {
-        self.noisy[Arrival::of(position, mv).index()][victim_index(position, mv)].get()
+        self.noisy[PieceTo::of(position, mv).index()][victim_index(position, mv)].get()
     }
 
     #[inline(always)]
     pub fn reward_noisy(&mut self, position: &Position, mv: Move, bonus: i32) {
-        self.noisy[Arrival::of(position, mv).index()][victim_index(position, mv)].reward(bonus);
+        self.noisy[PieceTo::of(position, mv).index()][victim_index(position, mv)].reward(bonus);
     }
 }
 
@@ -186,7 +186,7 @@ mod tests {
                 assert_eq!(histories.quiet_of(position.moved(mv), &context)(mv), alone);
             }
             let played = *position.legal_moves().choose(&mut rng).unwrap();
-            earlier = [Some(Arrival::of(&position, played)), earlier[0], earlier[1]];
+            earlier = [Some(PieceTo::of(&position, played)), earlier[0], earlier[1]];
             position = position.play_unchecked(played);
         }
     }

@@ -136,9 +136,9 @@ impl<'a> Outlook<'a> {
         inputs.among(GRADES, self.prize.map(|(_, grade)| grade));
 
         let theirs = scene.last_moves[0];
-        let arrival =
+        let piece_to =
             |(before, mv): (Position, Move)| self.placement(before.moved(mv).kind(), mv.to());
-        inputs.among(6 * 64, theirs.map(arrival));
+        inputs.among(6 * 64, theirs.map(piece_to));
         for last in scene.last_moves {
             inputs.among(2, last.map(|(before, mv)| before.is_noisy(mv).into()));
         }

@@ -1,25 +1,18 @@
-//! What a rating decides: how long to look, and how to bend the model's chances.
+//! What a rating decides: how the model's probabilities are corrected.
 
-use cinto_movegen::{PieceKind, Position};
+use cinto_movegen::PieceKind;
 
+use super::curve::{Curve, at};
 use super::inputs::Inputs;
 use super::model::{Model, softmax};
 use super::scene::{Choice, Scene};
-use crate::base::{Depth, piece_value};
+use crate::base::piece_value;
 use crate::eval::endgames::is_mop_up;
 use crate::ordering::see::wins_at_least;
 
-/// The survey always goes this deep, so that the model knows what each move really costs.
-pub const LEAST_DEPTH: Depth = 3;
 /// Few of the games are outside these ratings, so the model is never asked about others.
 const KNOWN_RATINGS: [u32; 2] = [800, 2400];
 
-/// A value by rating, in a straight line from each point to the next.
-type Curve<const N: usize> = [(u32, f32); N];
-
-/// No new depth is begun after this many nodes.
-const NODES: Curve<5> =
-    [(1200, 2000.0), (1600, 2500.0), (2000, 4000.0), (2400, 10_000.0), (2800, 40_000.0)];
 /// A person's odd moves have reasons that the model cannot see, so drawn at random they only look
 /// odd. Above 1, this favours the likelier moves.
 const SHARPNESS: Curve<5> = [(600, 0.85), (900, 1.05), (1200, 1.15), (1500, 1.19), (2800, 1.25)];
@@ -41,18 +34,6 @@ const PATIENCE: f32 = 4.0;
 const TECHNIQUE: f32 = 24.0;
 /// With full resolve, each further ply takes a logit from a move that falls this far short.
 const SHORTFALL_PER_LOGIT: f32 = 400.0;
-
-fn at<const N: usize>(curve: &Curve<N>, rating: u32) -> f32 {
-    let next = curve.partition_point(|&(point, _)| point < rating).clamp(1, N - 1);
-    let ((low, from), (high, to)) = (curve[next - 1], curve[next]);
-    from + (to - from) * (rating.clamp(low, high) - low) as f32 / (high - low) as f32
-}
-
-pub fn nodes(rating: u32, position: &Position) -> u64 {
-    // Mating nets lie deep, and here people know them by heart.
-    let factor = if is_mop_up(position) { 4.0 } else { 1.0 };
-    (factor * at(&NODES, rating)) as u64
-}
 
 /// How likely people of this rating are to play each of the choices.
 pub fn peoples_chances(scene: &Scene, rating: u32) -> Vec<f32> {

@@ -3,6 +3,7 @@
 //! A short search gives every move a value. From those values and plain facts about the moves, a
 //! small network, fitted to rated games, says how likely such a person is to play each. One is drawn.
 
+mod curve;
 mod facts;
 mod inputs;
 mod level;
@@ -61,24 +62,24 @@ impl Sparring {
         forget(worker, job);
         dispatch!(InstructionSet::chosen(), |cpu| {
             let searcher = &mut worker.searcher(cpu, job);
-            let (mut verdicts, depth) = survey(searcher, job, self.rating);
-            let (chosen, time) = draw(&Scene::new(job, &verdicts), self, &job.limits);
+            let (mut scored, depth) = survey(searcher, job, self.rating);
+            let (chosen, time) = draw(&Scene::new(job, &scored), self, &job.limits);
             if let Some(depth) = depth
-                && verdicts[chosen].complete(searcher, depth)
+                && scored[chosen].complete(searcher, depth)
                 // The conclusion would only repeat it.
                 && (chosen, job.line_count()) != (0, 1)
-                && let best = &mut verdicts[..job.line_count()]
-                && best.iter_mut().all(|verdict| verdict.complete(searcher, depth))
+                && let best = &mut scored[..job.line_count()]
+                && best.iter_mut().all(|it| it.complete(searcher, depth))
             {
                 searcher.publish_nodes();
-                let best: Vec<_> = best.iter().map(|verdict| verdict.variation.clone()).collect();
+                let best: Vec<_> = best.iter().map(|it| it.variation.clone()).collect();
                 report(Report::Progress(analysis(job, &best)));
             }
             searcher.publish_nodes();
             if self.human_pace {
                 job.idle_until(time);
             }
-            Findings { variations: vec![verdicts.swap_remove(chosen).variation], reported: false }
+            Findings { variations: vec![scored.swap_remove(chosen).variation], reported: false }
         })
     }
 }

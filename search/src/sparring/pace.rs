@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use rand::prelude::*;
 
-use super::Scene;
+use super::scene::Scene;
 use crate::base::Limits;
 
 /// People spread their clock over about this many more moves, and spend this much of an increment.
@@ -43,12 +43,13 @@ pub fn thinking_time(
         (None, None) => return Duration::ZERO,
     };
     let entropy: f32 = chances.iter().map(|&chance| -chance * chance.max(1e-9).ln()).sum();
-    let doubt = if scene.is_recapture(scene.choices[chosen].mv) { entropy / 3.0 } else { entropy };
+    let uncertainty =
+        if scene.is_recapture(scene.choices[chosen].mv) { entropy / 3.0 } else { entropy };
     let familiarity = (scene.position.fullmove_number() as f32 / OPENING_MOVES).min(1.0);
     // Times for like moves differ by a factor, now and then a large one.
     let whim = (0..3).map(|_| rng.random_range(-0.5_f32..0.5)).sum::<f32>().exp();
     Duration::from_secs_f32(
-        (usual * (OBVIOUS + PER_DOUBT * doubt.max(0.0)) * familiarity * whim).min(most),
+        (usual * (OBVIOUS + PER_DOUBT * uncertainty.max(0.0)) * familiarity * whim).min(most),
     )
 }
 

@@ -2,7 +2,7 @@
 
 use cinto_movegen::{Move, Position};
 
-use super::survey::{Impressions, Verdict};
+use super::survey::{Impressions, ScoredMove};
 use crate::base::{Score, Value};
 use crate::worker::Job;
 
@@ -28,15 +28,15 @@ pub struct Choice {
 }
 
 impl Scene {
-    pub(super) fn new(job: &Job, verdicts: &[Verdict]) -> Self {
+    pub(super) fn new(job: &Job, scored: &[ScoredMove]) -> Self {
         let last_moves = job.game.history().fold([None; 2], |[last, _], step| [Some(step), last]);
         let earlier = job.game.repeatable_keys();
-        let choice = |verdict: &Verdict| Choice {
-            mv: verdict.mv(),
-            impressions: verdict.impressions,
-            repeats: earlier.contains(&job.root.play_unchecked(verdict.mv()).key()),
+        let choice = |it: &ScoredMove| Choice {
+            mv: it.mv(),
+            impressions: it.impressions,
+            repeats: earlier.contains(&job.root.play_unchecked(it.mv()).key()),
         };
-        Self { position: job.root, last_moves, choices: verdicts.iter().map(choice).collect() }
+        Self { position: job.root, last_moves, choices: scored.iter().map(choice).collect() }
     }
 
     /// Whether a move goes to the square on which the opponent has just captured.

@@ -2,14 +2,20 @@
 
 use std::cmp::Reverse;
 
-use cinto_movegen::Move;
+use cinto_movegen::{Move, Position};
 
-use super::level;
+use super::curve::{Curve, at};
 use crate::base::{Depth, Value, Window};
 use crate::eval::Kernels;
+use crate::eval::endgames::is_mop_up;
 use crate::tree::{Aborted, Searched, Searcher};
 use crate::worker::{Difficulty, Job, Variation};
 
+/// The survey always goes this deep, so that the model knows what each move really costs.
+const LEAST_DEPTH: Depth = 3;
+/// No new depth is begun after this many nodes.
+const NODES: Curve<5> =
+    [(1200, 2000.0), (1600, 2500.0), (2000, 4000.0), (2400, 10_000.0), (2800, 40_000.0)];
 /// Where moves are few or forced, the nodes would last for far more than anybody looks ahead.
 const MAX_DEPTH: Depth = 16;
 /// Up to this depth every move gets an exact value.
@@ -29,13 +35,13 @@ impl Impressions {
 }
 
 /// What the survey has found out about one move.
-pub struct Verdict {
+pub struct ScoredMove {
     pub impressions: Impressions,
     /// The deepest line whose value is exact.
     pub variation: Variation,
 }
 
-impl Verdict {
+impl ScoredMove {
     pub fn mv(&self) -> Move {
         self.variation.moves[0]
     }
@@ -69,53 +75,58 @@ impl Verdict {
     }
 }
 
+fn nodes(rating: u32, position: &Position) -> u64 {
+    // Mating nets lie deep, and here people know them by heart.
+    let factor = if is_mop_up(position) { 4.0 } else { 1.0 };
+    (factor * at(&NODES, rating)) as u64
+}
+
 /// Each of the job's moves, best first, and the last depth unless the search was broken off.
 pub fn survey(
     searcher: &mut Searcher<impl Kernels>,
     job: &Job,
     rating: u32,
-) -> (Vec<Verdict>, Option<Depth>) {
-    let first_sight = |&(mv, ranking): &(Move, _)| {
-        let value = searcher.first_sight(Some(mv));
+) -> (Vec<ScoredMove>, Option<Depth>) {
+    let unsearched = |&(mv, ranking): &(Move, _)| {
+        let value = searcher.static_eval(Some(mv));
         let variation = Variation::new(vec![mv], value, ranking);
-        Verdict { impressions: Impressions([value; _]), variation }
+        ScoredMove { impressions: Impressions([value; _]), variation }
     };
-    let mut verdicts: Vec<Verdict> = job.root_moves.iter().map(first_sight).collect();
-    verdicts.sort_by_key(|verdict| Reverse(verdict.value()));
+    let mut scored: Vec<ScoredMove> = job.root_moves.iter().map(unsearched).collect();
+    scored.sort_by_key(|it| Reverse(it.value()));
 
     let time = job.budget.map(|budget| budget.soft(&Difficulty::ORDINARY));
     for depth in 1.. {
-        let searched = search_depth(searcher, &mut verdicts, depth);
-        verdicts.sort_by_key(|verdict| Reverse(verdict.value()));
+        let searched = search_depth(searcher, &mut scored, depth);
+        scored.sort_by_key(|it| Reverse(it.value()));
         let is_last = depth >= job.max_depth.min(MAX_DEPTH);
         if searched.is_err() || !is_last && searcher.poll().is_err() {
             break;
         }
         let is_late = time.is_some_and(|time| job.signals.elapsed() >= time);
-        let is_spent =
-            depth >= level::LEAST_DEPTH && searcher.nodes >= level::nodes(rating, &job.root);
+        let is_spent = depth >= LEAST_DEPTH && searcher.nodes >= nodes(rating, &job.root);
         if is_last || is_late || is_spent {
-            return (verdicts, Some(depth));
+            return (scored, Some(depth));
         }
     }
-    (verdicts, None)
+    (scored, None)
 }
 
 fn search_depth(
     searcher: &mut Searcher<impl Kernels>,
-    verdicts: &mut [Verdict],
+    scored: &mut [ScoredMove],
     depth: Depth,
 ) -> Result<(), Aborted> {
     let mut best = -Value::INFINITE;
-    for (number, verdict) in (1..).zip(verdicts) {
+    for (number, it) in (1..).zip(scored) {
         let (number, alpha) = if depth <= GLANCE_DEPTH || number == 1 {
             (1, -Value::INFINITE)
         } else {
             (number, (best - CONTENDERS).max(-Value::INFINITE))
         };
-        let value = verdict.search(searcher, number, alpha, depth)?;
-        let value = if value > alpha { value } else { value.min(verdict.value()) };
-        verdict.impressions.0[depth.min(GLANCE_DEPTH + 1) as usize..].fill(value);
+        let value = it.search(searcher, number, alpha, depth)?;
+        let value = if value > alpha { value } else { value.min(it.value()) };
+        it.impressions.0[depth.min(GLANCE_DEPTH + 1) as usize..].fill(value);
         best = best.max(value);
     }
     Ok(())

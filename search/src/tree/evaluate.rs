@@ -2,36 +2,36 @@
 
 use cinto_movegen::Position;
 
-use super::{Assessment, Node, Searcher};
+use super::{Node, Searcher, StaticEval};
 use crate::base::{Ply, Value};
-use crate::eval::endgames::{self, Verdict};
-use crate::eval::{Kernels, Likeness};
+use crate::eval::endgames::{self, EndgameEval};
+use crate::eval::{CorrectionKeys, Kernels};
 use crate::tt::Entry;
 
 impl<C: Kernels> Searcher<'_, C> {
     /// `None` in check.
     #[inline(always)]
-    pub(super) fn assess(
+    pub(super) fn evaluate(
         &mut self,
         position: &Position,
         entry: Option<Entry>,
         ply: Ply,
-    ) -> Option<Assessment> {
+    ) -> Option<StaticEval> {
         self.frames[ply].evaluation = None;
         if position.in_check() {
             return None;
         }
-        let likeness = self.likeness(position, ply);
-        self.corrections.prefetch(&likeness);
+        let keys = self.correction_keys(position, ply);
+        self.corrections.prefetch(&keys);
         let verdict = endgames::rule(position).map(|(verdict, _)| verdict);
         let (raw, correction) = match verdict {
-            Some(Verdict::Exactly(value)) => (value, 0),
+            Some(EndgameEval::Exactly(value)) => (value, 0),
             _ => {
                 let raw = match entry.and_then(|entry| entry.evaluation) {
                     Some(known) => known,
                     None => self.run_network(position),
                 };
-                (raw, self.corrections.get(&likeness))
+                (raw, self.corrections.get(&keys))
             }
         };
         let evaluation = endgames::finish(raw.0 + correction, verdict, position);
@@ -40,21 +40,21 @@ impl<C: Kernels> Searcher<'_, C> {
             !entry.value.is_decisive() && entry.bound.settles(entry.value, evaluation)
         };
         let estimate = entry.filter(refines).map_or(evaluation, |entry| entry.value);
-        Some(Assessment { raw, evaluation, estimate, uncertainty: correction.abs() })
+        Some(StaticEval { raw, evaluation, estimate, uncertainty: correction.abs() })
     }
 
     /// Saves a new node's evaluation, in case the node is pruned and stores no result.
     #[inline(always)]
     pub(super) fn remember_evaluation(&self, node: &Node) {
-        if let (None, Some(assessment)) = (node.entry, node.assessment) {
-            self.tt.store(node.position.key(), node.ply, Entry::unsearched(assessment.raw));
+        if let (None, Some(eval)) = (node.entry, node.eval) {
+            self.tt.store(node.position.key(), node.ply, Entry::unsearched(eval.raw));
         }
     }
 
     #[inline(always)]
-    pub(super) fn likeness(&self, position: &Position, ply: Ply) -> Likeness {
+    pub(super) fn correction_keys(&self, position: &Position, ply: Ply) -> CorrectionKeys {
         let played = |distance| self.frames[ply.checked_sub(distance)?].played;
-        Likeness::new(position, [played(1), played(2), played(3)])
+        CorrectionKeys::new(position, [played(1), played(2), played(3)])
     }
 
     pub(super) fn run_network(&mut self, position: &Position) -> Value {

@@ -3,7 +3,7 @@
 use cinto_movegen::Position;
 
 use super::pruning::is_known_win;
-use super::{Aborted, Assessment, Expect, Node, Searcher};
+use super::{Aborted, Expect, Node, Searcher, StaticEval};
 use crate::base::params::*;
 use crate::base::{Bound, Depth, Ply, Value, Window};
 use crate::eval::Kernels;
@@ -83,11 +83,10 @@ impl<C: Kernels> Searcher<'_, C> {
 /// Where the depth is too low for a test, a move that has cut off from below alpha passes as singular.
 #[inline(always)]
 fn is_surprise(node: &Node, entry: Entry) -> bool {
-    let is_behind = |assessment: Assessment| {
-        assessment.evaluation + shallow_singular_margin() <= node.window.alpha
-    };
+    let is_behind =
+        |eval: StaticEval| eval.evaluation + shallow_singular_margin() <= node.window.alpha;
     node.depth < singular_depth()
         && node.expect == Expect::Cut
         && entry.bound == Bound::Lower
-        && node.assessment.is_some_and(is_behind)
+        && node.eval.is_some_and(is_behind)
 }

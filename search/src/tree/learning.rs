@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 use cinto_movegen::{Move, Position};
 
-use super::{Assessment, Best, Candidate, Expect, Node, Searcher};
+use super::{Best, Candidate, Expect, Node, Searcher, StaticEval};
 use crate::base::params::*;
 use crate::base::{Bound, Depth, Ply, Value};
 use crate::eval::Kernels;
@@ -35,7 +35,7 @@ impl<C: Kernels> Searcher<'_, C> {
         self.frames[node.ply + 1].killer = None;
         let parent = &self.frames[node.ply - 1];
         if let (Some(key), Some(before), Some(now)) =
-            (parent.played_quiet, parent.evaluation, node.assessment)
+            (parent.played_quiet, parent.evaluation, node.eval)
         {
             let bonus =
                 (-now.evaluation - before) * evaluation_bonus_weight() + evaluation_bonus_offset();
@@ -56,7 +56,7 @@ impl<C: Kernels> Searcher<'_, C> {
     ) {
         let Node { position, window, .. } = *node;
         // A move that wins by far, or from behind, teaches as much as one of a deeper search.
-        let was_behind = node.assessment.is_some_and(|seen| seen.evaluation <= window.alpha);
+        let was_behind = node.eval.is_some_and(|seen| seen.evaluation <= window.alpha);
         let depth = node.depth
             + Depth::from(value > window.beta + bonus_margin())
             + Depth::from(was_behind);
@@ -103,13 +103,13 @@ impl<C: Kernels> Searcher<'_, C> {
             self.histories.reward_quiet(key, bonus(node.depth) * surprise_bonus_percent() / 100);
         }
         // The network is not meant to see captures, and a bound on the wrong side says nothing.
-        if let Some(Assessment { evaluation, .. }) = node.assessment
+        if let Some(StaticEval { evaluation, .. }) = node.eval
             && !best.mv.is_some_and(|mv| node.position.is_noisy(mv))
             && !best.value.is_decisive()
             && bound.settles(best.value, evaluation)
         {
-            let likeness = self.likeness(node.position, node.ply);
-            self.corrections.learn(&likeness, best.value - evaluation, node.depth);
+            let keys = self.correction_keys(node.position, node.ply);
+            self.corrections.learn(&keys, best.value - evaluation, node.depth);
         }
     }
 }

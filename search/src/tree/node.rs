@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 use cinto_movegen::{Bitboard, Move, Position};
 
-use crate::base::{Arrival, Depth, MAX_PLY, Ply, Value, Window};
+use crate::base::{Depth, MAX_PLY, PieceTo, Ply, Value, Window};
 use crate::ordering::{Context, Histories, QuietKey};
 use crate::tt::Entry;
 
@@ -34,7 +34,7 @@ pub struct Node<'p> {
     /// Whether the node is on the principal variation, or has been.
     pub was_pv: bool,
     /// `None` in check, where standing still is no option.
-    pub assessment: Option<Assessment>,
+    pub eval: Option<StaticEval>,
     /// Whether the evaluation is higher than at our last turn.
     pub improving: bool,
     /// A move to leave out, to see how the others fare without it.
@@ -53,7 +53,7 @@ impl<'p> Node<'p> {
             expect: Expect::All,
             entry: None,
             was_pv: false,
-            assessment: None,
+            eval: None,
             improving: false,
             excluded: None,
         }
@@ -65,9 +65,9 @@ impl<'p> Node<'p> {
     }
 }
 
-/// What a position is worth without a search.
+/// Static eval: what a position is worth without a search.
 #[derive(Clone, Copy)]
-pub struct Assessment {
+pub struct StaticEval {
     /// The network's output, as the table stores it.
     pub raw: Value,
     /// That, corrected by what the search has learnt.
@@ -126,7 +126,7 @@ pub struct Frame {
     pub evaluation: Option<Value>,
     pub occupied: Bitboard,
     /// The move being searched, or `None` for a pass.
-    pub played: Option<Arrival>,
+    pub played: Option<PieceTo>,
     /// Its key, if it is a quiet move of the main search.
     pub played_quiet: Option<QuietKey>,
     /// The plies by which its search is reduced.

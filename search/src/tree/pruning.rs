@@ -3,7 +3,7 @@
 use cinto_movegen::{Move, PieceKind, Position};
 
 use super::reductions::{PLY, base_lmr};
-use super::{Aborted, Assessment, Best, Candidate, Expect, Node, Searcher};
+use super::{Aborted, Best, Candidate, Expect, Node, Searcher, StaticEval};
 use crate::base::params::*;
 use crate::base::{Bound, Value, Window};
 use crate::eval::Kernels;
@@ -24,24 +24,24 @@ impl<C: Kernels> Searcher<'_, C> {
     /// A value for a null-window node, if one can be guessed without trying all its moves.
     #[inline(always)]
     pub(super) fn prune_node(&mut self, node: &Node) -> Result<Option<Value>, Aborted> {
-        let Some(assessment) = node.assessment.filter(|_| !is_known_win(node.window.beta)) else {
+        let Some(eval) = node.eval.filter(|_| !is_known_win(node.window.beta)) else {
             return Ok(None);
         };
-        if let Some(value) = reverse_futility(node, assessment) {
+        if let Some(value) = reverse_futility(node, eval) {
             return Ok(Some(value));
         }
-        if razoring(node, assessment) {
+        if razoring(node, eval) {
             return self.qsearch::<false>(node.position, node.window, node.ply).map(Some);
         }
-        if let Some(value) = self.null_move(node, assessment)? {
+        if let Some(value) = self.null_move(node, eval)? {
             return Ok(Some(value));
         }
-        Ok(self.probcut(node, assessment)?.or_else(|| tt_probcut(node)))
+        Ok(self.probcut(node, eval)?.or_else(|| tt_probcut(node)))
     }
 
     /// ProbCut: a capture that is far above beta in a shallow search will reach it in a deep one.
     #[inline(always)]
-    fn probcut(&mut self, node: &Node, assessment: Assessment) -> Result<Option<Value>, Aborted> {
+    fn probcut(&mut self, node: &Node, eval: StaticEval) -> Result<Option<Value>, Aborted> {
         let Node { position, ply, .. } = *node;
         let margin = probcut_margin() - probcut_improving() * i32::from(node.improving);
         let bar = node.window.beta + margin;
@@ -49,7 +49,7 @@ impl<C: Kernels> Searcher<'_, C> {
             return Ok(None);
         }
         let (window, depth) = (Window::reaching(bar), (node.depth - probcut_reduction()).max(0));
-        let needed = (bar - assessment.evaluation) * 100 / qsearch_value_percent();
+        let needed = (bar - eval.evaluation) * 100 / qsearch_value_percent();
         let mut picker = Picker::new(node.tt_move(), Threshold::Fixed(needed));
         while let Some(mv) = picker.next(position, self.histories, None)
             && !picker.is_at_losing_moves()
@@ -80,15 +80,15 @@ impl<C: Kernels> Searcher<'_, C> {
 
     /// Null move pruning: if we reach beta even after passing, some move will too, save in zugzwang.
     #[inline(always)]
-    fn null_move(&mut self, node: &Node, assessment: Assessment) -> Result<Option<Value>, Aborted> {
+    fn null_move(&mut self, node: &Node, eval: StaticEval) -> Result<Option<Value>, Aborted> {
         let Node { position, window, depth, ply, .. } = *node;
-        let surplus = assessment.estimate - window.beta;
+        let surplus = eval.estimate - window.beta;
         let margin = null_move_margin()
             - null_move_margin_per_ply() * depth
             - null_move_improving() * i32::from(node.improving);
         let promising = depth >= null_move_depth()
             && surplus >= 0
-            && assessment.evaluation >= window.beta + margin
+            && eval.evaluation >= window.beta + margin
             && ply >= self.null_move_from
             && self.frames[ply - 1].played.is_some()
             && has_pieces(position);
@@ -138,7 +138,7 @@ impl<C: Kernels> Searcher<'_, C> {
         let gives_check = || context.threats.gives_check(node.position, mv);
         // Futility pruning: unless it checks, a move gains only so much in a few plies.
         let is_futile = |gain: i32| {
-            node.assessment.is_some_and(|assessment| assessment.evaluation + gain <= alpha)
+            node.eval.is_some_and(|eval| eval.evaluation + gain <= alpha)
                 && !is_known_win(alpha)
                 && !gives_check()
         };
@@ -191,16 +191,16 @@ fn unless_affordable(position: &Position, mv: Move, stake: i32) -> Option<Skip> 
 
 /// Reverse futility pruning: so far above beta, the opponent will not recover in a few plies.
 #[inline(always)]
-fn reverse_futility(node: &Node, assessment: Assessment) -> Option<Value> {
+fn reverse_futility(node: &Node, eval: StaticEval) -> Option<Value> {
     let margin = reverse_futility_margin() * node.depth
-        + reverse_futility_uncertainty() * assessment.uncertainty / 100
+        + reverse_futility_uncertainty() * eval.uncertainty / 100
         - reverse_futility_improving() * i32::from(node.improving);
     let is_safe = !node.was_pv
         && node.depth <= reverse_futility_depth()
-        && assessment.estimate - margin.max(0) >= node.window.beta
+        && eval.estimate - margin.max(0) >= node.window.beta
         // A quiet move that is known to be good is cheap to confirm, and teaches the histories.
         && node.tt_move().is_none_or(|mv| node.position.is_noisy(mv));
-    is_safe.then(|| assessment.estimate.towards(node.window.beta))
+    is_safe.then(|| eval.estimate.towards(node.window.beta))
 }
 
 /// ProbCut from the table: a search that was not much shallower came out far above beta.
@@ -216,9 +216,9 @@ fn tt_probcut(node: &Node) -> Option<Value> {
 
 /// Razoring: so far below alpha, only a capture could help.
 #[inline(always)]
-fn razoring(node: &Node, assessment: Assessment) -> bool {
+fn razoring(node: &Node, eval: StaticEval) -> bool {
     let margin = razoring_base() + razoring_margin() * node.depth * node.depth;
-    assessment.estimate + margin < node.window.alpha
+    eval.estimate + margin < node.window.alpha
 }
 
 /// With the game decided, the search is after mates, about which an evaluation says nothing.

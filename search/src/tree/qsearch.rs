@@ -37,13 +37,13 @@ impl<C: Kernels> Searcher<'_, C> {
             return Ok(value);
         }
 
-        let assessment = self.assess(position, entry, ply);
+        let eval = self.evaluate(position, entry, ply);
         let was_pv = entry.is_some_and(|entry| entry.was_pv);
-        let node = Node { entry, was_pv, assessment, ..Node::new(position, window, 0, ply) };
+        let node = Node { entry, was_pv, eval, ..Node::new(position, window, 0, ply) };
 
         // Out of check, nobody has to capture: the estimate can be had by standing pat.
-        let standing = assessment.map_or(-Value::mate_at(ply), |assessment| assessment.estimate);
-        if assessment.is_some() && standing >= window.beta {
+        let standing = eval.map_or(-Value::mate_at(ply), |eval| eval.estimate);
+        if eval.is_some() && standing >= window.beta {
             self.remember_evaluation(&node);
             return Ok(standing.towards(window.beta));
         }
@@ -65,7 +65,7 @@ impl<C: Kernels> Searcher<'_, C> {
     ) -> Result<Best, Aborted> {
         let Node { position, mut window, ply, .. } = *node;
         window.alpha = window.alpha.max(best.value);
-        let evasions = node.assessment.is_none().then(|| self.context(position, ply));
+        let evasions = node.eval.is_none().then(|| self.context(position, ply));
         let mut picker = Picker::new(node.tt_move(), Threshold::Fixed(-qsearch_see_margin()));
         let mut searched = 0;
 
@@ -99,15 +99,15 @@ impl<C: Kernels> Searcher<'_, C> {
 
     #[inline(always)]
     fn is_recapture(&self, mv: Move, ply: Ply) -> bool {
-        self.frames[ply - 1].played.is_some_and(|arrival| arrival.1 == mv.to())
+        self.frames[ply - 1].played.is_some_and(|piece_to| piece_to.1 == mv.to())
     }
 }
 
 /// Delta pruning: whether a capture wins too little to reach alpha.
 #[inline(always)]
 fn is_futile(node: &Node, mv: Move, alpha: Value) -> bool {
-    node.assessment.is_some_and(|assessment| {
-        let shortfall = alpha - (assessment.evaluation + qsearch_futility_margin());
+    node.eval.is_some_and(|eval| {
+        let shortfall = alpha - (eval.evaluation + qsearch_futility_margin());
         let gain = immediate_gain(node.position, mv) * qsearch_value_percent() / 100;
         shortfall >= 0 && (gain <= shortfall || !wins_at_least(node.position, mv, 1))
     })

@@ -52,7 +52,7 @@ impl<C: Kernels> Searcher<'_, C> {
     #[inline(always)]
     fn hindsight(&self, node: &Node) -> Depth {
         let parent = &self.frames[node.ply - 1];
-        let (Some(now), Some(before)) = (node.assessment, parent.evaluation) else { return 0 };
+        let (Some(now), Some(before)) = (node.eval, parent.evaluation) else { return 0 };
         let our_gain = now.evaluation - -before;
         let was_good = parent.reduction >= hindsight_reduction() && our_gain < 0;
         let was_bad = parent.reduction > 0 && node.depth > 2 && our_gain > hindsight_margin();
@@ -84,7 +84,7 @@ impl<C: Kernels> Searcher<'_, C> {
         let former_pv = node.entry.filter(|_| node.was_pv);
         let was_deep = former_pv.is_some_and(|entry| entry.depth >= node.depth);
         let has_failed = former_pv.is_some_and(|entry| entry.value <= node.window.alpha);
-        let uncertainty = node.assessment.map_or(0, |assessment| assessment.uncertainty);
+        let uncertainty = node.eval.map_or(0, |eval| eval.uncertainty);
         lmr_offset()
             // Lines that may be played deserve a closer look, and so do those that are misjudged.
             - when(PV, lmr_pv())

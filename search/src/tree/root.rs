@@ -18,7 +18,7 @@ impl<'a, C: Kernels> Searcher<'a, C> {
     }
 
     /// The network's value after a move, or with none at the root itself.
-    pub fn first_sight(&mut self, mv: Option<Move>) -> Value {
+    pub fn static_eval(&mut self, mv: Option<Move>) -> Value {
         let position = mv.map_or(*self.root, |mv| self.root.play_unchecked(mv));
         let value = Value::evaluation(self.evaluator.evaluate_alone(&position));
         self.evaluator.reset();
@@ -28,8 +28,8 @@ impl<'a, C: Kernels> Searcher<'a, C> {
     /// Begins a pass over the moves.
     pub fn root_node(&mut self, window: Window, depth: Depth) -> Node<'a> {
         self.frames[2].cutoffs = 0;
-        let assessment = enter!(self.cpu, self.assess(self.root, None, 0));
-        Node { assessment, was_pv: true, improving: true, ..Node::new(self.root, window, depth, 0) }
+        let eval = enter!(self.cpu, self.evaluate(self.root, None, 0));
+        Node { eval, was_pv: true, improving: true, ..Node::new(self.root, window, depth, 0) }
     }
 
     /// Searches the move that has this place in the order, given the best value of those before it.

@@ -67,7 +67,7 @@ impl<C: Kernels> Searcher<'_, C> {
             expect,
             entry,
             was_pv: PV || entry.is_some_and(|entry| entry.was_pv),
-            assessment: self.assess(position, entry, ply),
+            eval: self.evaluate(position, entry, ply),
             improving: self.is_improving(ply),
             ..Node::new(position, window, depth, ply)
         };
@@ -78,7 +78,7 @@ impl<C: Kernels> Searcher<'_, C> {
             return Ok(value);
         }
         // For the moves' sake, standing at beta is as good as having risen.
-        node.improving |= node.assessment.is_some_and(|seen| seen.evaluation >= window.beta);
+        node.improving |= node.eval.is_some_and(|seen| seen.evaluation >= window.beta);
         let extension = match self.singular_search::<PV>(&node)? {
             Singularity::Extend(plies) => plies.min(self.room_to_extend(&node)),
             Singularity::Cutoff(value) => return Ok(value),
@@ -222,7 +222,7 @@ impl<C: Kernels> Searcher<'_, C> {
             value: best.value,
             bound: node.window.bound_of(best.value),
             depth: node.depth,
-            evaluation: node.assessment.map(|assessment| assessment.raw),
+            evaluation: node.eval.map(|eval| eval.raw),
             was_pv: node.was_pv,
         };
         self.tt.store(node.position.key(), node.ply, entry);

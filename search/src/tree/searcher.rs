@@ -6,7 +6,7 @@ use bytemuck::Zeroable;
 use cinto_movegen::{Move, Position};
 
 use super::Frame;
-use crate::base::{Arrival, Depth, MAX_PLY, Ply, Settings, Value};
+use crate::base::{Depth, MAX_PLY, PieceTo, Ply, Settings, Value};
 use crate::eval::{Corrections, Evaluator, Kernels, Network};
 use crate::ordering::{CONTINUATION_PLIES, Context, Histories};
 use crate::system::{OutOfMemory, Pages};
@@ -176,7 +176,7 @@ impl<'a, C: Kernels> Searcher<'a, C> {
         self.evaluator.push(position);
         self.earlier_keys.push(position.key());
         self.frames[ply].occupied = position.occupied();
-        self.frames[ply].played = Some(Arrival::of(position, mv));
+        self.frames[ply].played = Some(PieceTo::of(position, mv));
         self.frames[ply].played_quiet = None;
 
         position.advance(mv);

@@ -66,7 +66,7 @@ pub struct Root<'a, C> {
 impl<'a, C: Kernels> Root<'a, C> {
     /// Orders the job's moves, of which there must be some, and concludes what it can unsearched.
     pub fn new(mut searcher: Searcher<'a, C>, job: &'a Job) -> Self {
-        let value = searcher.first_sight(None);
+        let value = searcher.static_eval(None);
         let root_move = |mv| {
             let &(_, ranking) = job.root_moves.iter().find(|listed| listed.0 == mv)?;
             Some(RootMove { variation: Variation::new(vec![mv], value, ranking), value, effort: 0 })

@@ -20,9 +20,9 @@ pub struct Budget {
 pub struct Difficulty {
     /// The best move's share of all nodes. It is high when the others are easily refuted.
     pub best_move_effort: f64,
-    /// For how many depths in a row it has been the best.
+    /// Best-move stability: for how many depths in a row it has been the best.
     pub stable_depths: i32,
-    /// How far the value has fallen below its recent average.
+    /// Score trend: how far the value has fallen below its recent average.
     pub value_drop: i32,
 }
 
@@ -55,11 +55,14 @@ impl Budget {
     pub fn soft(&self, difficulty: &Difficulty) -> Duration {
         let effort = fraction(time_effort_base_percent())
             - fraction(time_effort_weight_percent()) * difficulty.best_move_effort;
-        let doubt = time_doubt_percent() - time_doubt_per_depth() * difficulty.stable_depths;
-        let worry = 100 + difficulty.value_drop * time_worry_weight() / 100;
-        let doubt = fraction(doubt.max(time_doubt_least_percent()));
-        let worry = fraction(worry.clamp(time_worry_least_percent(), time_worry_most_percent()));
-        self.soft.mul_f64(effort * doubt * worry).min(self.hard)
+        let instability =
+            time_instability_percent() - time_instability_per_depth() * difficulty.stable_depths;
+        let score_drop = 100 + difficulty.value_drop * time_score_drop_weight() / 100;
+        let instability = fraction(instability.max(time_instability_least_percent()));
+        let score_drop = fraction(
+            score_drop.clamp(time_score_drop_least_percent(), time_score_drop_most_percent()),
+        );
+        self.soft.mul_f64(effort * instability * score_drop).min(self.hard)
     }
 }
 

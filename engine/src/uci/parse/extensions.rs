@@ -1,9 +1,10 @@
 //! The commands that are no part of the protocol.
 
+use cinto_files::{is_blank, quoted, unquoted, words};
+
 use super::tidy::{GO_CLAUSES, keyword, number, split_at_keyword};
 use super::{Command, Parsed};
-use crate::common::perft::MAX_DEPTH;
-use crate::common::{is_blank, quoted, unquoted, words};
+use crate::counting::MAX_DEPTH;
 use crate::uci::genfens;
 
 /// `None` for a command of the protocol.

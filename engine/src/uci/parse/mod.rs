@@ -3,10 +3,10 @@
 mod extensions;
 mod tidy;
 
+use cinto_files::{is_blank, quoted, words};
 use vampirc_uci::{UciMessage, UciSearchControl, UciTimeControl, parse_strict};
 
 use super::command::{Command, Go, MoveText, PositionText};
-use crate::common::{is_blank, quoted, words};
 use tidy::{GO_CLAUSES, keyword, split_at_keyword};
 
 const COMMANDS: &str = "uci debug isready setoption register ucinewgame position go stop ponderhit \
@@ -54,31 +54,41 @@ fn grammar(text: &str) -> Option<UciMessage> {
     parse_strict(&format!("{text}\n")).ok()?.into_iter().next()
 }
 
-/// The grammar says which command it is. Only lists and free text are left for a second look.
+/// Lists and free text are more than the grammar can take whole, so they are cut up or kept from it.
 fn standard(line: &str, name: &str, rest: &str) -> Option<Parsed<Command>> {
-    Some(match grammar(&tidy::head(name, rest)) {
+    let text = match name {
+        "position" => return Some(position(rest)),
+        "go" => return Some(Ok(go(rest))),
+        // Cinto needs no registration, and has `RUST_LOG` for diagnostics.
+        "register" => return None,
+        "debug" if words(rest).next().is_none() => return None,
+        "setoption" | "debug" => {
+            let before_value = words(rest).take_while(|word| keyword(word, "value").is_none());
+            before_value.take(16).fold(name.to_owned(), |text, word| text + " " + word)
+        }
+        _ => name.to_owned(),
+    };
+    Some(match grammar(&text) {
         Some(UciMessage::Uci) => Ok(Command::Uci),
         Some(UciMessage::IsReady) => Ok(Command::IsReady),
         Some(UciMessage::UciNewGame) => Ok(Command::NewGame),
         Some(UciMessage::Stop) => Ok(Command::Stop),
         Some(UciMessage::PonderHit) => Ok(Command::PonderHit),
         Some(UciMessage::Quit) => Ok(Command::Quit),
-        // Cinto needs no registration, and has `RUST_LOG` for diagnostics.
-        Some(UciMessage::Debug(_) | UciMessage::Register { .. }) => return None,
+        Some(UciMessage::Debug(_)) => return None,
         Some(UciMessage::SetOption { name, .. }) => {
             let value = split_at_keyword(rest, "value").map_or("", |(_, value)| value);
             Ok(Command::SetOption { name, value: value.trim_matches(is_blank).to_owned() })
         }
-        Some(UciMessage::Position { startpos, .. }) => position(startpos, rest),
-        Some(UciMessage::Go { .. }) => Ok(go(rest)),
-        _ if name == "position" => Err("expected 'position startpos' or 'position fen FEN'".into()),
         _ if name == "setoption" => Err("expected 'setoption name NAME value VALUE'".into()),
         _ => Err(unknown(line.trim_matches(is_blank))),
     })
 }
 
-fn position(is_start: bool, rest: &str) -> Parsed<Command> {
-    let (mut words, mut is_quoted) = (words(rest).skip(1), false);
+fn position(rest: &str) -> Parsed<Command> {
+    let (mut words, mut is_quoted) = (words(rest), false);
+    let start = words.next().and_then(|word| keyword(word, "startpos fen"));
+    let is_start = start.ok_or("expected 'position startpos' or 'position fen FEN'")? == "startpos";
     // An operation of EPD may have the word in its text.
     let is_field = |word: &&str| {
         is_quoted ^= word.matches('"').count() % 2 == 1;

@@ -4,8 +4,9 @@
 //! `ponder` and `movetime` next to a clock, needs 150 times a move list's size in memory, and knows
 //! neither short FENs, nor Chess960 castling, nor a value that is empty or has two spaces in a row.
 
+use cinto_files::{is_blank, quoted};
+
 use super::{MoveText, Parsed};
-use crate::common::{is_blank, quoted, words};
 
 /// The largest number that the grammar takes for a time or for nodes.
 const MAX_LONG_NUMBER: f64 = 999_999_999_999.0;
@@ -27,20 +28,6 @@ pub fn split_at_keyword<'a>(
         end += piece.len();
         Some((keyword(piece.trim_end_matches(is_blank), keywords)?, &text[end..]))
     })
-}
-
-/// A command without its lists and free text. Any FEN will do for the one that it has.
-pub fn head(name: &str, rest: &str) -> String {
-    let before_value = words(rest).take_while(|word| keyword(word, "value").is_none());
-    let arguments = before_value.take(16).collect::<Vec<_>>().join(" ");
-    match (name, words(rest).next().and_then(|word| keyword(word, "startpos fen"))) {
-        ("position", Some("fen")) => "position fen 8/8/8/8/8/8/8/8 w - - 0 1".into(),
-        ("position", Some(_)) => "position startpos".into(),
-        ("register", _) => "register later".into(),
-        ("debug", _) if arguments.is_empty() => "debug on".into(),
-        ("setoption" | "debug", _) => format!("{name} {arguments}"),
-        _ => name.into(),
-    }
 }
 
 /// One clause of `go` as a command of its own, with the first number after it if it takes one.

@@ -1,6 +1,31 @@
 //! Portable Game Notation, read as people and programs write it, and written with nothing lost.
 //!
 //! Text is kept as bytes, so a name or a comment survives whatever its encoding is.
+//!
+//! ```
+//! use cinto_movegen::pgn;
+//!
+//! let text = b"[White \"Ann\"]\n\n1. e4 e5 2. Sf3 {German} (2. f4!?) 1-0";
+//! let mut record = pgn::read(text)?.remove(0)?;
+//! assert_eq!(record.tag("White").as_deref(), Some("Ann"));
+//! assert_eq!(record.game().moves().len(), 3);
+//!
+//! record.line.steps[0].comments.push(b"Best by test".to_vec());
+//! let written = String::from_utf8(record.to_bytes())?;
+//! assert!(written.contains("1. e4 {Best by test} 1... e5 2. Nf3 {German} (2. f4 $5) 1-0"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! For a file of any size, a [`Reader`] holds one game at a time. A bad game costs no other:
+//!
+//! ```
+//! use cinto_movegen::pgn::Reader;
+//!
+//! let mut games = Reader::new(&b"1. e4 Ke7 *\n1. d4 *"[..]).filter_map(|entry| entry.ok()?.game);
+//! let fault = games.next().unwrap().unwrap_err();
+//! assert_eq!(fault.to_string(), "line 1: Black's move 1, Ke7: not a legal move");
+//! assert!(games.next().unwrap().is_ok());
+//! ```
 
 mod build;
 mod glyphs;
@@ -34,6 +59,7 @@ pub struct PgnError {
 
 /// What is wrong with a game.
 #[derive(Clone, Debug, thiserror::Error)]
+#[non_exhaustive]
 pub enum Fault {
     /// Its text is longer than [`MAX_GAME_BYTES`].
     #[error("a game may take at most 1 MiB")]

@@ -120,6 +120,11 @@ impl Step {
         Self { mv: Some(mv), ..Self::default() }
     }
 
+    /// Whether it is marked with `?`, `??` or `?!`.
+    pub fn is_poor(&self) -> bool {
+        self.glyphs.iter().any(|glyph| [2, 4, 6].contains(glyph))
+    }
+
     /// Where it leads from the position in which it is made.
     pub fn after(&self, position: &Position) -> Position {
         self.mv.map_or_else(

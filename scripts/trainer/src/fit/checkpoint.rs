@@ -7,11 +7,12 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use bytemuck::{bytes_of, bytes_of_mut, cast_slice, cast_slice_mut};
-use cinto::common::{warn, write_whole};
+use cinto_files::{warn, write_whole};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::model::Model;
+use crate::output::is_repeated;
 
 const FORMAT_VERSION: u32 = 3;
 
@@ -69,9 +70,8 @@ fn read(path: &Path, header: &mut Header, model: &mut Model) -> Result<Vec<u8>> 
     ensure!(version <= FORMAT_VERSION, "format version {version} needs a newer trainer");
     let saved: Header = serde_json::from_str(&line)?;
     // An earlier version lacks some settings, which are then free.
-    let is_repeated = |(name, value): (&String, &Value)| header.settings[name] == *value;
     ensure!(
-        saved.settings.as_object().is_some_and(|settings| settings.iter().all(is_repeated)),
+        is_repeated(&saved.settings, &header.settings),
         "it has other settings; repeat them or choose a new output: {}",
         saved.settings
     );

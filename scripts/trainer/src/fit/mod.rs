@@ -15,7 +15,7 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use anyhow::{Context, Result};
-use cinto::common::read_up_to;
+use cinto_files::read_up_to;
 use cinto_search::nnue::{MAGIC, Parts};
 use serde_json::{Value, json};
 

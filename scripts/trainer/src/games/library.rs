@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use cinto::common::{is_pgn, read_texts, warn};
+use cinto_files::{is_pgn, read_texts, warn};
 use cinto_movegen::pgn::Reader;
 use cinto_movegen::{Move, Position};
 use cinto_search::files::open_regular;

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use cinto::common::{read_book, warn};
+use cinto_files::{read_book, warn};
 use cinto_movegen::{Game, PieceKind, Position, Variant};
 use rand::prelude::*;
 
@@ -25,18 +25,16 @@ pub struct Openings {
     /// The positions of each of people's games.
     pub games: Vec<Vec<Position>>,
     pub book: Vec<Position>,
-    variant: Variant,
 }
 
 impl Openings {
-    pub fn read(sources: &Sources, variant: Variant) -> Result<Self> {
+    pub fn read(sources: &Sources) -> Result<Self> {
         let games = sources.openings.as_deref().map(pgn::read_games).transpose()?;
         let positions = |game: &Game| game.history().map(|(position, _)| position).collect();
-        let book = |path| read_book(path, variant, warn);
+        let book = |path| read_book(path, Variant::Chess960, warn);
         Ok(Self {
             games: games.iter().flatten().map(|record| positions(&record.game())).collect(),
             book: sources.book.as_deref().map(book).transpose()?.unwrap_or_default(),
-            variant,
         })
     }
 
@@ -69,8 +67,7 @@ impl Openings {
             let position = policy.wander(position, rng.random_range(0..3), rng);
             // A record has room for 32 men.
             let fits = position.occupied().len() <= 32;
-            let playable = self.variant == Variant::Chess960 || !position.needs_chess960();
-            if fits && playable && Game::new(position).outcome().is_none() {
+            if fits && Game::new(position).outcome().is_none() {
                 return position;
             }
         }

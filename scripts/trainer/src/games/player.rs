@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::sync::LazyLock;
 
 use arrayvec::ArrayVec;
-use cinto_movegen::{Color, Game, MAX_MOVES, Move, MoveList, Position, Stage};
+use cinto_movegen::{Game, MAX_MOVES, Move, MoveList, Position, Stage};
 use cinto_search::Network;
 use cinto_search::exchange::{immediate_gain, wins_at_least};
 use cinto_search::nnue::Evaluator;
@@ -17,9 +17,7 @@ use crate::Rng;
 const CAPTURE_PLIES: u32 = 4;
 /// Past this many plies without a capture or pawn move, positions repeat what is already known.
 const MAX_SHUFFLING: u32 = 24;
-/// Values are in the search's units. A side that is this far ahead at the end counts as the winner.
-const WINNING: i32 = 400;
-/// A game is given up after a few plies beyond this value.
+/// A game is given up after a few plies beyond this value, in the search's units.
 const DECIDED: i32 = 1500;
 const DECIDED_PLIES: u32 = 6;
 /// A game draws one of these. A side that is further ahead eases off, which keeps it instructive.
@@ -37,7 +35,7 @@ static NETWORK: LazyLock<Network> = LazyLock::new(|| {
 pub fn fit_policy() -> Policy {
     let (uniform, rng) = (Policy::uniform(), &mut Rng::seed_from_u64(0));
     let (mut player, openings) = (Player::new(&uniform, 6), Openings::default());
-    let game = |_| player.play(openings.draw(&uniform, rng), 160, rng).0;
+    let game = |_| player.play(openings.draw(&uniform, rng), 160, rng);
     let positions: Vec<Position> = (0..600).flat_map(game).map(|(position, _)| position).collect();
     Policy::fit(&positions, &mut player.evaluator, rng)
 }
@@ -59,16 +57,11 @@ impl<'a> Player<'a> {
         self.evaluator.evaluate_alone(position)
     }
 
-    /// The positions of a game of at most `plies` with their values, and the side that has won or is winning.
-    pub fn play(
-        &mut self,
-        start: Position,
-        plies: usize,
-        rng: &mut Rng,
-    ) -> (Vec<(Position, i32)>, Option<Color>) {
+    /// The positions of a game of at most `plies` with their values.
+    pub fn play(&mut self, start: Position, plies: usize, rng: &mut Rng) -> Vec<(Position, i32)> {
         let comfortable_lead = *COMFORTABLE_LEADS.choose(rng).expect("there are some");
         let mut game = Game::new(start.with_halfmove_clock(0));
-        let (mut positions, mut leader, mut decided_plies) = (Vec::new(), None, 0);
+        let (mut positions, mut decided_plies) = (Vec::new(), 0);
         while game.outcome().is_none()
             && positions.len() < plies
             && game.position().halfmove_clock() < MAX_SHUFFLING
@@ -76,13 +69,11 @@ impl<'a> Player<'a> {
         {
             let position = *game.position();
             let (mv, best) = self.choose(&position, comfortable_lead, rng);
-            let ahead = if best > 0 { position.side_to_move() } else { !position.side_to_move() };
-            leader = (best.abs() > WINNING).then_some(ahead);
             decided_plies = if best.abs() > DECIDED { decided_plies + 1 } else { 0 };
             positions.push((position, best));
             game.play(mv).expect("candidates are legal");
         }
-        (positions, game.outcome().map_or(leader, |outcome| outcome.winner()))
+        positions
     }
 
     /// The move to play, and the value of the best one. There must be a legal move.

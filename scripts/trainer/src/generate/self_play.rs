@@ -7,7 +7,7 @@ use cinto_movegen::{Color, Game, Position};
 use cinto_search::nnue::VALUE_PER_LOGIT;
 use cinto_search::{Limits, Score, Worker};
 
-use super::Rng;
+use crate::Rng;
 use crate::games::{Openings, Policy};
 use crate::record::{Label, MAX_SCORE, Record, SCORE_PER_LOGIT};
 

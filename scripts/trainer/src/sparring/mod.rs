@@ -9,12 +9,12 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
+use cinto_files::warn;
 use cinto_search::sparring::model::{MAGIC, Model};
 use serde::Serialize;
 
 use crate::output;
 use crate::pgn::read_games;
-use cinto::common::warn;
 use examples::RatedGame;
 
 /// One game in this many is kept back for validation, beginning with the first.

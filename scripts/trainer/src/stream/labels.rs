@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use cinto::common::{open_tablebases, read_up_to};
+use cinto_files::{open_tablebases, read_up_to};
 use cinto_movegen::Position;
 use cinto_search::Tablebases;
 use serde_json::{Value, json};
@@ -51,12 +51,12 @@ impl Labeller {
 
     /// No game lies behind these records, so their results are all draws and mean nothing.
     pub fn label(&self, positions: &[Position]) -> Vec<Record> {
-        let verdicts = positions.iter().zip(self.teacher.evaluate(positions));
-        let record = |(&position, verdict): (&Position, crate::teacher::Verdict)| {
-            let score = corrected(verdict.score(&position), &position, &self.tablebases);
+        let evaluations = positions.iter().zip(self.teacher.evaluate(positions));
+        let record = |(&position, evaluation): (&Position, crate::teacher::Evaluation)| {
+            let score = corrected(evaluation.score(&position), &position, &self.tablebases);
             Label { position, score: score.clamp(-MAX_SCORE, MAX_SCORE) as i16 }.into_record(None)
         };
-        verdicts.map(record).collect()
+        evaluations.map(record).collect()
     }
 }
 

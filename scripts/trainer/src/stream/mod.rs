@@ -7,7 +7,7 @@ mod seen;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use cinto::common::{read_book, read_up_to, warn};
+use cinto_files::{read_book, read_up_to, warn};
 use cinto_movegen::{Position, Variant};
 use rand::prelude::*;
 use rayon::prelude::*;
@@ -68,7 +68,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let earlier = settings.from.as_deref().map(provenance_of).transpose()?.flatten();
     ensure_new_games(settings.seed, earlier.as_ref())?;
     let labeller = Labeller::open(&arguments.judges)?;
-    let (openings, policy) = (Openings::read(&arguments.sources, Variant::Chess960)?, fit_policy());
+    let (openings, policy) = (Openings::read(&arguments.sources)?, fit_policy());
     let [library, held_out] = Library::read(&arguments.games)?;
     let sampler =
         Sampler { recipe: plan.recipe, openings: &openings, library: &library, policy: &policy };

@@ -71,7 +71,7 @@ impl Sampler<'_> {
             let start = self.openings.draw(self.policy, rng);
             // With few men, little changes from one ply to the next.
             let most = (usize::from(self.recipe.plies) * start.occupied().len() / 32).max(1);
-            let (game, _) = player.play(start, rng.random_range(1..=most), rng);
+            let game = player.play(start, rng.random_range(1..=most), rng);
             let skipped = rng.random_range(0..self.recipe.stride).into();
             for &(position, value) in game.iter().skip(skipped).step_by(self.recipe.stride.into()) {
                 // Asking the start too spares most of the walks that would be thrown away.

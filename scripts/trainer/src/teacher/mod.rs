@@ -19,12 +19,12 @@ use file::{INPUTS, Layer, ROWS, STACKS, Stack, TILES, Weights};
 
 /// What the network says of a position, for the side to move and in its own units.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Verdict {
+pub struct Evaluation {
     pub material: i32,
     pub positional: i32,
 }
 
-impl Verdict {
+impl Evaluation {
     /// The score on the scale of our records. It is trusted less where the two parts disagree, and
     /// more with many men, as a lead then has more ways to grow.
     pub fn score(self, position: &Position) -> i32 {
@@ -81,12 +81,12 @@ impl Teacher {
     }
 
     /// It takes some tens of thousands of positions to reach full speed.
-    pub fn evaluate(&self, positions: &[Position]) -> Vec<Verdict> {
+    pub fn evaluate(&self, positions: &[Position]) -> Vec<Evaluation> {
         dispatch!(InstructionSet::chosen(), |cpu| self.evaluate_on(cpu, positions))
     }
 
     #[inline(always)]
-    fn evaluate_on(&self, cpu: impl Kernels, positions: &[Position]) -> Vec<Verdict> {
+    fn evaluate_on(&self, cpu: impl Kernels, positions: &[Position]) -> Vec<Evaluation> {
         let mut halves = Vec::with_capacity(2 * positions.len());
         for (sample, position) in (0..).zip(positions) {
             halves.extend([Half::new(position, 0, sample), Half::new(position, 1, sample)]);
@@ -104,12 +104,12 @@ impl Teacher {
                 *material += half.rows.iter().map(value).sum::<i64>() * [1, -1][half.side as usize];
             }
         }
-        let mut verdicts = Vec::with_capacity(positions.len());
+        let mut evaluations = Vec::with_capacity(positions.len());
         for (hidden, material, stack) in totals {
             let positional = positional(&self.0.stacks[stack], hidden);
-            verdicts.push(Verdict { material: (material / 2 / 16) as i32, positional });
+            evaluations.push(Evaluation { material: (material / 2 / 16) as i32, positional });
         }
-        verdicts
+        evaluations
     }
 
     /// What each half adds to the hidden neurons.
@@ -162,9 +162,8 @@ fn run<const N: usize>(layer: &Layer<N>, inputs: &[i16; 32]) -> [i32; N] {
 
 #[cfg(test)]
 mod tests {
-    use std::time::Duration;
+    use std::io::{Seek, Write};
 
-    use cinto::common::Client;
     use rand::SeedableRng;
 
     use super::*;
@@ -181,28 +180,26 @@ mod tests {
         let drawn = (0..)
             .map(|plies| policy.wander(Openings::default().draw(&policy, rng), plies % 80, rng));
         let positions: Vec<_> = drawn.filter(|position| !position.in_check()).take(1000).collect();
-        let verdicts = teacher.evaluate(&positions);
+        let evaluations = teacher.evaluate(&positions);
         for set in InstructionSet::available() {
             assert_eq!(
                 dispatch!(set, |cpu| teacher.evaluate_on(cpu, &positions)),
-                verdicts,
+                evaluations,
                 "{set:?}"
             );
         }
 
         // It prints pawns to two places, on a scale that depends only on the material. So what must
         // agree is the share of each part, to within that rounding.
-        let mut engine =
-            Client::start(variable("CINTO_TEACHER_ENGINE").as_ref(), &[], Duration::from_secs(60))
-                .unwrap();
+        let mut script = tempfile::tempfile().unwrap();
+        positions.iter().for_each(|it| writeln!(script, "position fen {it}\neval").unwrap());
+        script.rewind().unwrap();
+        let mut engine = std::process::Command::new(variable("CINTO_TEACHER_ENGINE"));
+        let output = String::from_utf8(engine.stdin(script).output().unwrap().stdout).unwrap();
+        let mut rows = output.lines().filter(|line| line.contains("this bucket is used"));
         let mut scales = std::collections::HashMap::new();
-        for (position, verdict) in positions.iter().zip(verdicts) {
-            engine.send(&format!("position fen {position}\neval")).unwrap();
-            let row = engine
-                .wait_for(|line| {
-                    line.contains("this bucket is used").then(|| line.replace(' ', ""))
-                })
-                .unwrap();
+        for (position, evaluation) in positions.iter().zip(evaluations) {
+            let row = rows.next().unwrap().replace(' ', "");
             let shown = row.split('|').skip(2).map(|cell| 100.0 * cell.parse::<f64>().unwrap());
             let counts = PieceKind::ALL.map(|kind| position.by_kind(kind).len());
             let material = counts
@@ -211,14 +208,17 @@ mod tests {
                 .map(|(count, worth)| count * worth)
                 .sum::<usize>();
             let (low, high) = scales.entry(material).or_insert((1.0 / 5.0, 1.0 / 3.0));
-            let ours =
-                [verdict.material, verdict.positional, verdict.material + verdict.positional];
+            let ours = [
+                evaluation.material,
+                evaluation.positional,
+                evaluation.material + evaluation.positional,
+            ];
             for (ours, shown) in
                 ours.into_iter().map(f64::from).zip(shown).filter(|&(ours, _)| ours != 0.0)
             {
                 let [one, other] = [shown - 0.501, shown + 0.501].map(|bound| bound / ours);
                 (*low, *high) = (one.min(other).max(*low), one.max(other).min(*high));
-                assert!(low <= high, "{position}: {verdict:?} against {row}");
+                assert!(low <= high, "{position}: {evaluation:?} against {row}");
             }
         }
     }

@@ -16,7 +16,7 @@ const MOST_MEN: usize = 7;
 
 /// What theory says of a position, for the side to move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Verdict {
+pub enum EndgameEval {
     /// A certain draw, which needs no search.
     Draw,
     /// This takes the place of the network's value.
@@ -28,12 +28,12 @@ pub enum Verdict {
 }
 
 /// A verdict, and the name of the rule behind it.
-pub type Rule = (Verdict, &'static str);
+pub type Rule = (EndgameEval, &'static str);
 
 /// Interior node recognition: whether the position is drawn whatever is played.
 #[inline(always)]
 pub fn is_dead_draw(position: &Position) -> bool {
-    has_bare_king(position) && matches!(against_bare_king(position), Some((Verdict::Draw, _)))
+    has_bare_king(position) && matches!(against_bare_king(position), Some((EndgameEval::Draw, _)))
 }
 
 #[inline(always)]
@@ -44,11 +44,11 @@ pub fn rule(position: &Position) -> Option<Rule> {
 
 /// The network's value, brought into line with theory and with the fifty-move count.
 #[inline(always)]
-pub fn finish(network: i32, verdict: Option<Verdict>, position: &Position) -> Value {
+pub fn finish(network: i32, verdict: Option<EndgameEval>, position: &Position) -> Value {
     let value = verdict.map_or(Value::evaluation(network), |verdict| {
         verdict.apply(network, position.side_to_move())
     });
-    if let Some(Verdict::Exactly(_)) = verdict { value } else { fade(value, position) }
+    if let Some(EndgameEval::Exactly(_)) = verdict { value } else { fade(value, position) }
 }
 
 /// An advantage that makes no progress fades: gently at first, and to a tenth at the draw.
@@ -59,7 +59,7 @@ fn fade(value: Value, position: &Position) -> Value {
     Value(value.0 * (fade_plies() - clock - late * late / 37) / fade_plies())
 }
 
-impl Verdict {
+impl EndgameEval {
     /// The verdict's value, given the network's.
     #[inline(always)]
     fn apply(self, network: i32, us: Color) -> Value {
@@ -85,9 +85,9 @@ fn against_bare_king(position: &Position) -> Option<Rule> {
     let sign = if strong == position.side_to_move() { 1 } else { -1 };
     let pawns = position.by_kind(Pawn);
     if let Some(value) = mop_up::value(position, strong) {
-        Some((Verdict::Exactly(Value(sign * value)), "mating a bare king"))
+        Some((EndgameEval::Exactly(Value(sign * value)), "mating a bare king"))
     } else if is_rook_pawn_fortress(position, strong) {
-        Some((Verdict::Draw, "rook's pawns cannot drive the king from the corner"))
+        Some((EndgameEval::Draw, "rook's pawns cannot drive the king from the corner"))
     } else if position.occupied().len() == 3
         && let Some(pawn) = pawns.first()
     {
@@ -95,7 +95,7 @@ fn against_bare_king(position: &Position) -> Option<Rule> {
         let value = sign * (won_ending_bonus() + 100 * i32::from(pawn.relative_to(strong).rank()));
         let is_won = kpk::is_won(position, strong);
         Some((
-            if is_won { Verdict::Exactly(Value(value)) } else { Verdict::Draw },
+            if is_won { EndgameEval::Exactly(Value(value)) } else { EndgameEval::Draw },
             "king and pawn against king",
         ))
     } else {
@@ -121,17 +121,17 @@ fn by_material(position: &Position) -> Option<Rule> {
             && (300..=500).contains(&piece_material(position, !strong));
         if is_queen_against_piece {
             let bonus = won_ending_bonus() + mop_up::drive(position, strong);
-            return Some((Verdict::Bonus(sign * bonus), "a queen beats a lesser piece"));
+            return Some((EndgameEval::Bonus(sign * bonus), "a queen beats a lesser piece"));
         }
     }
     let held = Color::ALL.map(|color| is_vancura(position, color));
     if held.contains(&true) {
-        return Some((Verdict::Drawish(held), "the Vančura defence holds a rook's pawn"));
+        return Some((EndgameEval::Drawish(held), "the Vančura defence holds a rook's pawn"));
     }
     let sides = Color::ALL.map(|color| can_hardly_win(position, color));
     sides
         .contains(&true)
-        .then_some((Verdict::Drawish(sides), "without pawns, a minor piece more does not win"))
+        .then_some((EndgameEval::Drawish(sides), "without pawns, a minor piece more does not win"))
 }
 
 /// A rook in front of its rook's pawn, against a rook and a king that is safe from a skewer. To

@@ -57,7 +57,9 @@ impl Input {
     /// The piece is given by its index.
     #[inline(always)]
     pub(super) fn man(piece: usize, square: Square) -> Self {
-        Self(((piece * 64 + square.index()) as u64 * EACH) ^ (BLACKS * (64 | 56) | MIRRORED * 7))
+        // Black swaps the colours and the ranks, and a mirror the files.
+        const TURNS: u64 = BLACKS * (64 + 56) + MIRRORED * 7;
+        Self(((piece * 64 + square.index()) as u64 * EACH) ^ TURNS)
     }
 
     #[inline(always)]

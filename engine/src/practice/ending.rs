@@ -1,9 +1,8 @@
 //! How a game has ended: by the rules, or by the players' own decision.
 
+use cinto_files::quoted;
 use cinto_movegen::pgn::{Record, UNFINISHED};
 use cinto_movegen::{Color, Position};
-
-use crate::common::quoted;
 
 const TIME_FORFEIT: &str = "time forfeit";
 /// How far forced moves are followed after a flag has fallen.

@@ -4,7 +4,7 @@ use anyhow::Result;
 use cinto_movegen::{Color, Game, Move, Position};
 
 use super::explain::name;
-use crate::common::judge::{Effort, Judge, Mark, Review, idea, numbered, san};
+use crate::review::{Effort, Judge, Mark, Review, idea, numbered, san};
 
 const NODES: u64 = 20_000;
 /// A hint is searched for this many times as long.
@@ -40,7 +40,7 @@ impl Coach {
         };
         let hint = if hints.len() > 1 { hints.remove(hints.len() - 1) } else { hints[0].clone() };
         self.hints = Some((*position, hints));
-        format!("Hint: {hint}")
+        hint
     }
 
     /// What is wrong with a move in the game's position, if it is a blunder.

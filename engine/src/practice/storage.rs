@@ -5,17 +5,16 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use cinto_files::{Draft, Lock, beginning_of, is_blank, is_packed, read_up_to, text_up_to};
 use cinto_movegen::pgn::{self, Entry, Reader, Record};
 use encoding_rs::Encoding;
-
-use super::console::{say, say_safely};
-use crate::common::{Draft, Lock, beginning_of, is_blank, is_packed, read_up_to, text_up_to};
 
 /// Some ten thousand games. A database is not something to play on from.
 const MAX_MEBIBYTES: usize = 8;
 
-/// One game of a file: the one with this number from 1, or else the last.
-pub fn load(path: &Path, number: Option<usize>) -> Result<Record> {
+/// One game of a file: the one with this number from 1, or else the last. Also returns how many
+/// the file has, and what a person should know about the game.
+pub fn load(path: &Path, number: Option<usize>) -> Result<(Record, usize, Vec<String>)> {
     let load = || {
         let (mut count, mut wanted) = (0, None);
         for entry in Reader::new(&text_up_to(path, MAX_MEBIBYTES)?[..]) {
@@ -28,20 +27,14 @@ pub fn load(path: &Path, number: Option<usize>) -> Result<Record> {
         ensure!(count > 0, "it holds no game");
         let (record, flaw) =
             wanted.with_context(|| format!("its games are numbered from 1 to {count}"))?;
-        if count > 1 {
-            say(&format!(
-                "This is game {} of {count}; --game chooses another.",
-                number.unwrap_or(count)
-            ));
-        }
         let record = record?;
-        flaw.iter().for_each(|flaw| say_safely(&format!("Kept as a comment: {flaw}.")));
         ensure!(
             record.game().moves().len() == record.line.steps.len(),
             "it has a null move, which no game allows"
         );
-        record.castling_notes().iter().for_each(|note| say_safely(&format!("Note: {note}.")));
-        Ok(record)
+        let mut notes = record.castling_notes();
+        notes.extend(flaw.map(|flaw| format!("{flaw}; it is kept as a comment")));
+        Ok((record, count, notes))
     };
     load().with_context(|| format!("cannot load {}", path.display()))
 }
@@ -52,8 +45,12 @@ pub struct Saved {
     pub record: Record,
 }
 
-/// Saves to this file, or else to a new one, and says where the game is.
-pub fn save(record: &Record, path: Option<PathBuf>, before: Option<&Saved>) -> Result<Saved> {
+/// Saves to this file, or else to a new one, and also returns how many games come before it.
+pub fn save(
+    record: &Record,
+    path: Option<PathBuf>,
+    before: Option<&Saved>,
+) -> Result<(Saved, usize)> {
     let (path, earlier_games) = match path {
         Some(path) => {
             let outgrown =
@@ -64,10 +61,7 @@ pub fn save(record: &Record, path: Option<PathBuf>, before: Option<&Saved>) -> R
         }
         None => (create_anywhere(record).context("Cannot save in this folder")?, 0),
     };
-    let place =
-        if earlier_games > 0 { format!(", as game {}", earlier_games + 1) } else { String::new() };
-    say_safely(&format!("The game is saved in {}{place}.", path.display()));
-    Ok(Saved { path, record: record.clone() })
+    Ok((Saved { path, record: record.clone() }, earlier_games))
 }
 
 /// Writes the game to a new file in this folder.

@@ -4,8 +4,8 @@ use anyhow::Result;
 use cinto_movegen::{Game, Move};
 use cinto_search::{Clock, Limits, Sparring, Worker};
 
-use super::console::{say, say_safely};
-use crate::common::book::Book;
+use super::events::Event;
+use crate::openings::Book;
 
 /// Beginners play on until mate, and often enough it pays.
 const RESIGNS_FROM: u32 = 1000;
@@ -54,10 +54,16 @@ impl Opponent {
     }
 
     /// The game must have a legal move.
-    pub fn decide(&mut self, game: &Game, sparring: Sparring, clock: Option<Clock>) -> Decision {
+    pub fn decide(
+        &mut self,
+        game: &Game,
+        sparring: Sparring,
+        clock: Option<Clock>,
+        events: &mut Vec<Event>,
+    ) -> Decision {
         let mut limits = Limits::default();
         limits.clock = clock;
-        limits.search_moves.extend(self.book_move(game, sparring.seed));
+        limits.search_moves.extend(self.book_move(game, sparring.seed, events));
         let line = sparring.search(&mut self.worker, game, limits).lines.swap_remove(0);
         self.outlook.push(line.score.winning_chance());
         if self.is_hopeless(sparring.rating) && !std::mem::replace(&mut self.has_resigned, true) {
@@ -79,11 +85,16 @@ impl Opponent {
         own < if game.position().fullmove_number() >= DRAWS_FROM_MOVE { LEVEL } else { LOSING }
     }
 
-    fn book_move(&mut self, game: &Game, seed: Option<u64>) -> Option<Move> {
+    fn book_move(
+        &mut self,
+        game: &Game,
+        seed: Option<u64>,
+        events: &mut Vec<Event>,
+    ) -> Option<Move> {
         let drawn = self.book.as_ref()?.draw(game, seed);
-        let mv = drawn.inspect_err(|cause| say_safely(&format!("{cause:#}."))).ok().flatten();
+        let mv = drawn.map_err(|cause| events.push(Event::Refused(cause))).ok().flatten();
         if std::mem::replace(&mut self.was_in_book, mv.is_some()) && mv.is_none() {
-            say("The game has left the book.");
+            events.push(Event::LeftBook);
         }
         mv
     }

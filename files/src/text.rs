@@ -10,6 +10,7 @@ pub fn is_blank(symbol: char) -> bool {
     symbol.is_whitespace() || symbol == BYTE_ORDER_MARK
 }
 
+/// What lies between the blanks.
 pub fn words(text: &str) -> impl Iterator<Item = &str> + Clone {
     text.split(is_blank).filter(|word| !word.is_empty())
 }

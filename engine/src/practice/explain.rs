@@ -6,7 +6,7 @@ use cinto_movegen::{
     Square, Wing, attacks,
 };
 
-use crate::common::judge::san;
+use crate::review::san;
 
 /// How far a move gets through the rules. Of several pieces that may be meant, the one that gets
 /// furthest is the likeliest.

@@ -1,10 +1,8 @@
 //! A game, from the FEN and moves that a client or the command line gives.
 
 use anyhow::{Context, Result};
-use cinto_movegen::pgn::Step;
+use cinto_files::{quoted, warn};
 use cinto_movegen::{Game, Move, MoveError, Position, Variant};
-
-use super::text::{quoted, warn};
 
 /// Without a FEN, the game begins as usual.
 pub fn read_game<'a>(fen: Option<&str>, moves: impl Iterator<Item = &'a str>) -> Result<Game> {
@@ -26,9 +24,4 @@ pub fn read_move(position: &Position, text: &str) -> Result<Move, MoveError> {
 /// Says on standard error where a FEN's castling rights are not taken at their word.
 pub fn warn_of_castling(fen: &str, variant: Variant) {
     Position::castling_notes(fen, variant).iter().for_each(|note| warn(&format!("note: {note}")));
-}
-
-/// Whether a file marks the move with `?`, `??` or `?!`.
-pub fn is_poor(step: &Step) -> bool {
-    step.glyphs.iter().any(|glyph| [2, 4, 6].contains(glyph))
 }

@@ -38,6 +38,7 @@ pub fn run_program<A: Parser + 'static>(run: fn(A) -> Result<ExitCode>) -> ExitC
     })
 }
 
+/// A pool whose threads each have a stack of this size.
 pub fn thread_pool(threads: usize, stack_bytes: usize) -> Result<ThreadPool> {
     let builder = ThreadPoolBuilder::new().num_threads(threads).stack_size(stack_bytes);
     // As a context it would be said twice, since the error and its source read the same.

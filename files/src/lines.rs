@@ -9,11 +9,15 @@ use encoding_rs::mem::decode_latin1;
 /// How much of a line that is too long is kept, to tell what it was.
 const KEPT_BYTES: usize = 200;
 
+/// A line, without its ending.
 pub enum Line {
+    /// One within the limit.
     Whole(String),
-    TooLong { beginning: String },
+    /// The beginning of one that is past it.
+    TooLong(String),
 }
 
+/// The lines that a person or a client sends.
 pub struct Lines<R> {
     reader: R,
     /// In bytes, not counting the line's ending.
@@ -25,6 +29,7 @@ pub struct Lines<R> {
 }
 
 impl<R: BufRead> Lines<R> {
+    /// The limit is in bytes.
     pub fn new(reader: R, limit: usize) -> Self {
         Self { reader, limit, waiting: VecDeque::new(), is_in_mid_line: false }
     }
@@ -44,7 +49,7 @@ impl<R: BufRead> Lines<R> {
             if line.strip_suffix(b"\r").unwrap_or(line).len() > self.limit {
                 self.is_in_mid_line = !bytes.ends_with(b"\n");
                 let beginning = String::from_utf8_lossy(&line[..KEPT_BYTES.min(self.limit)]);
-                return Ok(Some(Line::TooLong { beginning: beginning.into_owned() }));
+                return Ok(Some(Line::TooLong(beginning.into_owned())));
             }
             // Cute Chess sends Latin-1, paths too.
             let text = str::from_utf8(line).map_or_else(|_| decode_latin1(line), Cow::from);

@@ -6,11 +6,11 @@ mod repertoire;
 use std::path::Path;
 
 use anyhow::{Context, Result};
+use cinto_files::is_pgn;
 use cinto_movegen::{Game, Move};
 use rand::prelude::*;
 use rand::rngs::Xoshiro256PlusPlus;
 
-use super::is_pgn;
 use polyglot::Polyglot;
 pub use polyglot::key as polyglot_key;
 use repertoire::Repertoire;

@@ -3,11 +3,11 @@
 use std::path::Path;
 
 use anyhow::{Result, ensure};
+use cinto_files::text_up_to;
 use cinto_movegen::pgn::{Line, Reader};
 use cinto_movegen::{Move, Position};
 
 use super::Remarks;
-use crate::common::{is_poor, text_up_to};
 
 /// A larger collection belongs in a Polyglot book, which is not held in memory.
 const MAX_MEBIBYTES: usize = 32;
@@ -53,7 +53,7 @@ impl Repertoire {
     /// A move that is marked as poor is there to be answered, not to be played.
     fn add(&mut self, line: &Line, start: Position) {
         for (position, step) in line.walk(start) {
-            self.0.extend(step.mv.filter(|_| !is_poor(step)).map(|mv| (position.key(), mv)));
+            self.0.extend(step.mv.filter(|_| !step.is_poor()).map(|mv| (position.key(), mv)));
             step.variations.iter().for_each(|variation| self.add(variation, position));
         }
     }

@@ -10,12 +10,12 @@ use std::sync::{Arc, mpsc};
 use std::thread::available_parallelism;
 
 use anyhow::{Result, ensure};
+use cinto_files::thread_pool;
 use cinto_movegen::perft::{self, Stats};
 use cinto_movegen::{Move, Position};
 use rayon::ThreadPool;
 use rayon::prelude::*;
 
-use super::thread_pool;
 use table::Key;
 pub use table::Table;
 

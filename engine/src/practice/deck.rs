@@ -5,12 +5,11 @@ use std::iter::successors;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
+use cinto_files::text_up_to;
 use cinto_movegen::pgn::{Line, Reader, Record, Step};
 use cinto_movegen::{Color, Game, Move, Position};
 
-use super::console::say_safely;
-use crate::common::judge::{better_move, is_annotated, note_on};
-use crate::common::{is_poor, text_up_to};
+use crate::review::{better_move, is_annotated, note_on};
 
 const MAX_MEBIBYTES: usize = 32;
 
@@ -48,7 +47,8 @@ pub struct Deck {
 }
 
 impl Deck {
-    pub fn read(path: &Path, side: Option<Color>) -> Result<Self> {
+    /// `note` hears of what is left out or not taken at its word.
+    pub fn read(path: &Path, side: Option<Color>, note: impl Fn(&str)) -> Result<Self> {
         let (mut deck, mut number) = (Self::default(), 0);
         for entry in Reader::new(&text_up_to(path, MAX_MEBIBYTES)?[..]) {
             let entry = entry?;
@@ -57,13 +57,13 @@ impl Deck {
             match game {
                 Ok(record) => {
                     let flaw = entry.flaw.map(|flaw| format!("{flaw}; that line ends there"));
-                    for note in record.castling_notes().into_iter().chain(flaw) {
-                        say_safely(&format!("In game {number}, {note}."));
+                    for text in record.castling_notes().into_iter().chain(flaw) {
+                        note(&format!("In game {number}, {text}."));
                     }
                     deck.add_game(&record, entry.text.len(), side)
                         .context("it does not fit in memory")?;
                 }
-                Err(cause) => say_safely(&format!("Game {number} is left out: {cause}.")),
+                Err(cause) => note(&format!("Game {number} is left out: {cause}.")),
             }
         }
         let wanted = if deck.is_of_mistakes { "mistake" } else { "move" };
@@ -130,7 +130,7 @@ impl Deck {
             let answer = if self.is_of_mistakes {
                 better_move(step)
             } else {
-                step.mv.filter(|_| !is_poor(step))
+                step.mv.filter(|_| !step.is_poor())
             };
             if let Some(answer) =
                 answer.filter(|_| side.is_none_or(|side| side == position.side_to_move()))
@@ -147,7 +147,8 @@ impl Deck {
             // What follows a poor move of our own is no part of the repertoire.
             let is_ours = side == Some(position.side_to_move());
             for variation in &step.variations {
-                if !(self.is_of_mistakes || is_ours && variation.steps.first().is_some_and(is_poor))
+                if !(self.is_of_mistakes
+                    || is_ours && variation.steps.first().is_some_and(Step::is_poor))
                 {
                     self.add(variation, position, node, side);
                 }

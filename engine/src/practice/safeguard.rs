@@ -4,14 +4,14 @@
 //! is closed. So after every change, a game that is not saved is written to a file of its own.
 
 use std::fs;
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use anyhow::Result;
+use cinto_files::{read_up_to, write_whole};
 use cinto_movegen::pgn::Record;
 
-use super::console::{restorer, say, say_safely};
 use super::storage::{Saved, create_anywhere, save};
-use crate::common::{INTERRUPTED, read_up_to, write_whole};
 
 #[derive(Default)]
 pub struct Unsaved {
@@ -22,7 +22,7 @@ pub struct Unsaved {
 }
 
 impl Unsaved {
-    /// If this fails, the game is still printed in the end.
+    /// If this fails, the game is still handed over in the end.
     pub fn keep(&mut self, record: Record) {
         let path = match self.take_copy() {
             Some(copy) if write_whole(&copy.path, &[&record.to_bytes()]).is_ok() => Some(copy.path),
@@ -33,7 +33,7 @@ impl Unsaved {
     }
 
     /// Lets the person's own save take the place of the copy, whose name it may want.
-    pub fn replace_by(&mut self, save: impl FnOnce() -> Result<Saved>) -> Result<Saved> {
+    pub fn replace_by<T>(&mut self, save: impl FnOnce() -> Result<T>) -> Result<T> {
         if let Some(copy) = self.take_copy() {
             // One that stays does no harm.
             let _ = fs::remove_file(copy.path);
@@ -50,41 +50,21 @@ impl Unsaved {
         self.copy.take().filter(is_ours)
     }
 
-    /// Says where the game is, or failing that prints it.
-    pub fn hand_over(&mut self) {
-        let Some(record) = self.record.take() else { return };
-        let copy = self
-            .take_copy()
-            .inspect(|copy| say(&format!("The game is saved in {}.", copy.path.display())));
-        match copy.map_or_else(|| save(&record, None, None), Ok) {
-            Ok(Saved { path, .. }) => {
-                say(&format!("To go on with it: cinto play --load {}", path.display()))
-            }
-            Err(cause) => {
-                say_safely(&format!("{cause:#}. Here is the game:"));
-                say(&format!("\n{}", String::from_utf8_lossy(&record.to_bytes())));
-            }
-        }
+    /// For when the person leaves the game. `None` if all of it has been saved.
+    pub fn hand_over(&mut self) -> Option<Rescue> {
+        let record = self.record.take()?;
+        let saved = self.take_copy().map_or_else(|| save(&record, None, None).map(|it| it.0), Ok);
+        Some(saved.map(|saved| saved.path).map_err(|cause| (cause, record.into())))
     }
 }
+
+/// Where an unsaved game is, or else why it is nowhere, and the game itself.
+pub type Rescue = Result<PathBuf, (anyhow::Error, Box<Record>)>;
 
 #[derive(Clone, Default)]
 pub struct Safeguard(Arc<Mutex<Unsaved>>);
 
 impl Safeguard {
-    /// From now on, a signal that ends the program hands the game over first.
-    pub fn install() -> Result<Self> {
-        let safeguard = Self::default();
-        let (copy, restore_terminal) = (safeguard.clone(), restorer());
-        ctrlc::set_handler(move || {
-            restore_terminal();
-            let mut held = copy.unsaved();
-            held.hand_over();
-            std::process::exit(INTERRUPTED);
-        })?;
-        Ok(safeguard)
-    }
-
     pub fn unsaved(&self) -> MutexGuard<'_, Unsaved> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }

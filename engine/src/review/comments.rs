@@ -1,9 +1,8 @@
 //! Finding Cinto's notes in a game that it has annotated.
 
+use cinto_files::words;
 use cinto_movegen::Move;
 use cinto_movegen::pgn::{Record, Step};
-
-use crate::common::words;
 
 /// How Cinto's comments begin.
 pub const NOTE_PREFIX: &str = "Cinto";

@@ -30,6 +30,7 @@ pub struct Draft {
 }
 
 impl Draft {
+    /// Fails now if the file could not be replaced in the end.
     pub fn new(path: &Path) -> Result<Self> {
         // A link stays a link.
         let path = resolve(path)?;
@@ -50,6 +51,7 @@ impl Draft {
         Ok(Self { path, file: BufWriter::new(file), name })
     }
 
+    /// Puts it in the place of the file.
     pub fn commit(self) -> Result<()> {
         let file = self.file.into_inner().map_err(|error| error.into_error())?;
         file.sync_all()

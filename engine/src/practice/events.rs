@@ -1,0 +1,70 @@
+//! What a person can do in a practice game, and what can come of it.
+
+use std::path::PathBuf;
+
+use cinto_movegen::{Color, Move, MoveList, Position, Square};
+
+#[derive(Clone)]
+pub enum Command {
+    /// The text of a move, not yet held against the position.
+    Move(String),
+    /// Asks for the legal moves: all, or those from a square.
+    Moves(Option<Square>),
+    Hint,
+    Undo,
+    /// With the number of the move.
+    Retry(Option<u32>),
+    /// By this many plies.
+    Back(usize),
+    Forward(usize),
+    /// On, off, or the other way.
+    Coach(Option<bool>),
+    Draw,
+    /// To the open question.
+    Answer(bool),
+    Resign,
+    Save(Option<PathBuf>),
+    Review,
+    /// Only lets the clock run.
+    Wait,
+}
+
+/// What waits for a yes or a no.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Question {
+    /// A draw, offered by the person to move to the other person.
+    PersonsOffer,
+    CintosOffer,
+    /// After a blunder: whether to play another move.
+    SecondTry,
+}
+
+pub enum Event {
+    /// The board is to be shown again.
+    PositionChanged,
+    /// By resignation, agreement or the clock.
+    GameEnded,
+    CintoMoved(Position, Move),
+    CintoResigned,
+    LeftBook,
+    Asked(Question),
+    CintoAnsweredOffer {
+        accepts: bool,
+    },
+    OfferDeclined,
+    LegalMoves(Option<Square>, Box<MoveList>),
+    Hint(String),
+    /// What the coach has against the last move.
+    Objection(String),
+    CoachSwitched {
+        is_on: bool,
+    },
+    /// A person's worst moves, worst first.
+    Reviewed(Color, Vec<String>),
+    Saved {
+        path: PathBuf,
+        earlier_games: usize,
+    },
+    /// Why a command, or the book, has failed.
+    Refused(anyhow::Error),
+}
