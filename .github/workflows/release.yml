@@ -24,7 +24,7 @@ jobs:
       - if: contains(matrix.target, 'windows')
         run: sudo apt-get update && sudo apt-get install -y gcc-mingw-w64-x86-64
       - run: cargo install --locked --features cli cargo-about@0.9.3
-      - run: scripts/release.sh ${{ matrix.target }}
+      - run: scripts/release/archive.sh ${{ matrix.target }}
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.target }}

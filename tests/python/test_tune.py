@@ -7,7 +7,7 @@ from types import SimpleNamespace
 
 import pytest
 
-tune = SimpleNamespace(**runpy.run_path(str(Path(__file__).parents[2] / "scripts/tune.py")))
+tune = SimpleNamespace(**runpy.run_path(str(Path(__file__).parents[2] / "scripts/matches/tune.py")))
 PARAMETERS = [
     tune.Parameter("margin", 100, 0, 300, 10),
     tune.Parameter("switch", 0, 0, 1, 1),

@@ -59,7 +59,7 @@ pub(crate) struct WinModel {
 
 impl WinModel {
     pub fn new(position: &Position) -> Self {
-        // Each is a polynomial's coefficients, highest first. `scripts/fit_wdl.py` writes the file.
+        // Each is a polynomial's coefficients, highest first. `scripts/matches/fit_wdl.py` writes the file.
         const FITTED: [[f64; 3]; 2] = include!("../../nets/wdl.in");
         let counts = PieceKind::ALL.map(|kind| position.by_kind(kind).len());
         let material: usize = counts.iter().zip([1, 3, 3, 5, 9]).map(|(n, worth)| n * worth).sum();

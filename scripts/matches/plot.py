@@ -6,7 +6,7 @@ from pathlib import Path
 
 from matplotlib.figure import Figure
 
-DOCS = Path(__file__).resolve().parent.parent / "docs"
+DOCS = Path(__file__).resolve().parents[2] / "docs"
 # Opponent, book, clock, games, and then those won, drawn and lost.
 ROW = re.compile(r"^\| (.+) \| (.+) \| (.+) \| (\d+) \| (\d+), (\d+), (\d+) \|", re.MULTILINE)
 COLOURS = {"Cinto won": "tab:blue", "Drawn": "lightgrey", "Cinto lost": "tab:orange"}

@@ -16,7 +16,7 @@ import chess.pgn
 import numpy as np
 from numpy.typing import NDArray
 
-MODEL = Path(__file__).parents[1] / "search/nets/wdl.in"
+MODEL = Path(__file__).parents[2] / "search/nets/wdl.in"
 WORTH = {chess.PAWN: 1, chess.KNIGHT: 3, chess.BISHOP: 3, chess.ROOK: 5, chess.QUEEN: 9}
 WHITES_RESULT = {"1-0": 1, "1/2-1/2": 0, "0-1": -1}
 # fastchess and Cute Chess begin a move's comment with the score in pawns, and the depth.

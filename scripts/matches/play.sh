@@ -1,7 +1,7 @@
 # What the match scripts share. Source it; do not run it.
 # shellcheck shell=bash
 
-root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 book=
 candidate=
 concurrency=$(getconf _NPROCESSORS_ONLN)

@@ -2,7 +2,7 @@
 # Checks that crates.io would take each package, and that no GPL crate is needed.
 
 set -euo pipefail
-cd "$(dirname "$0")/.."
+cd "$(dirname "$0")/../.."
 limit=10000000
 
 rm -f target/package/*.crate

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Tests whether the working tree is stronger than a git revision: an SPRT of 0 against 10 Elo.
 #
-# Usage: scripts/sprt.sh --book FILE [OPTIONS] [BASE] [-- FASTCHESS_ARGUMENTS]
+# Usage: scripts/matches/sprt.sh --book FILE [OPTIONS] [BASE] [-- FASTCHESS_ARGUMENTS]
 #
 #   BASE               a git revision or an engine's path [default: HEAD]
 #   --clock TC         seconds and increment [default: 1+0.01]
@@ -11,8 +11,8 @@
 
 set -euo pipefail
 clock=1+0.01 games=20000
-# shellcheck source=scripts/match-common.sh
-source "$(dirname "$0")/match-common.sh"
+# shellcheck source=scripts/matches/play.sh
+source "$(dirname "$0")/play.sh"
 read_arguments "$@"
 
 base=${operands[0]:-HEAD}

@@ -41,7 +41,8 @@ def share(text: str, hits: list[bool]) -> None:
 def check_ratings(games: list[chess.pgn.Game]) -> None:
     pairs = []
     for game in games:
-        for side, guess in re.findall(r"on (\w+): [^.]*rating of (\d+)", " ".join(game.comments)):
+        text = " ".join(" ".join(game.comments).split())
+        for side, guess in re.findall(r"on (\w+): [^.]*rating of (\d+)", text):
             if (rating := game.headers.get(f"{side}Elo", "")).isdigit():
                 pairs.append((int(guess), int(rating)))
     if len(pairs) > 2:

@@ -13,7 +13,7 @@ from collections.abc import Callable
 from pathlib import Path
 from statistics import geometric_mean
 
-ROOT = Path(__file__).parents[1]
+ROOT = Path(__file__).parents[2]
 POSITIONS = {
     "start": ("rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1", 7),
     "Kiwipete": ("r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1", 6),

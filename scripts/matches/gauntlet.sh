@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Plays the working tree against each of some UCI engines, and prints the Elo with its 95% margin.
 #
-# Usage: scripts/gauntlet.sh --book FILE [OPTIONS] ENGINE... [-- FASTCHESS_ARGUMENTS]
+# Usage: scripts/matches/gauntlet.sh --book FILE [OPTIONS] ENGINE... [-- FASTCHESS_ARGUMENTS]
 #
 #   ENGINE             a name on PATH, or a path
 #   --clock TC         seconds and increment [default: 4+0.04]
@@ -11,8 +11,8 @@
 
 set -euo pipefail
 clock=4+0.04 games=200
-# shellcheck source=scripts/match-common.sh
-source "$(dirname "$0")/match-common.sh"
+# shellcheck source=scripts/matches/play.sh
+source "$(dirname "$0")/play.sh"
 read_arguments "$@"
 
 ((${#operands[@]})) || fail "name at least one engine; see --help"

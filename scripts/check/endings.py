@@ -1,12 +1,12 @@
 #!/usr/bin/env python3
 """Counts how often an engine mates a bare king, from seeded starts, against another's defence."""
 
-import argparse
 import random
 import time
 
 import chess
 import chess.engine
+from setting import engine_parser, scatter
 
 # The defender's look at a start, to see that no piece is lost at once.
 GLANCE = chess.engine.Limit(depth=8)
@@ -14,10 +14,8 @@ GLANCE = chess.engine.Limit(depth=8)
 
 def draw_start(pieces: str, rng: random.Random, judge: chess.engine.SimpleEngine) -> chess.Board:
     while True:
-        board = chess.Board.empty()
         men = "Kk" + pieces
-        for symbol, square in zip(men, rng.sample(chess.SQUARES, len(men)), strict=True):
-            board.set_piece_at(square, chess.Piece.from_symbol(symbol))
+        board = scatter(men, rng)
         if board.is_valid() and not board.is_game_over():
             line = board.copy()
             for move in judge.analyse(board, GLANCE).get("pv", [])[:6]:
@@ -44,9 +42,8 @@ def mates(board: chess.Board, sides: list[chess.engine.SimpleEngine], clock: str
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = engine_parser(__doc__)
     parser.add_argument("endings", nargs="+", help="the pieces beside the king, such as Q or BN")
-    parser.add_argument("--engine", default="target/release/cinto")
     parser.add_argument("--defender", default="stockfish")
     parser.add_argument("--elo", type=int, help="limit the engine to this rating")
     parser.add_argument("--clock", default="4+0.04", help="seconds and increment")

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Builds a release archive in dist/, with licences and a checksum.
 #
-# Usage: scripts/release.sh [TARGET] [-- CARGO_FLAGS]
+# Usage: scripts/release/archive.sh [TARGET] [-- CARGO_FLAGS]
 #
 #   TARGET    a Rust target that `rustup target add` has installed [default: this machine's]
 #
@@ -9,8 +9,8 @@
 # The program is built by scripts/build.sh.
 
 set -euo pipefail
-cd "$(dirname "$0")/.."
-[[ ${1-} != -h && ${1-} != --help ]] || { sed -n '2,/^$/s/^# \{0,1\}//p' scripts/release.sh && exit; }
+cd "$(dirname "$0")/../.."
+[[ ${1-} != -h && ${1-} != --help ]] || { sed -n '2,/^$/s/^# \{0,1\}//p' scripts/release/archive.sh && exit; }
 
 target=$(rustc --print host-tuple)
 if (($#)) && [[ $1 != -- ]]; then
@@ -27,13 +27,13 @@ mkdir -p "$scratch/$name/licences" dist
 
 cargo fetch --locked
 cargo about generate --frozen --fail --target "$target" --manifest-path engine/Cargo.toml \
-    --config scripts/licences/about.toml --output-file "$scratch/$name/licences/README.txt" \
-    scripts/licences/notices.hbs
+    --config scripts/release/licences/about.toml --output-file "$scratch/$name/licences/README.txt" \
+    scripts/release/licences/notices.hbs
 cp "$(rustc --print sysroot)/share/doc/rust/COPYRIGHT-library.html" \
     "$scratch/$name/licences/rust-library.html"
 
 built=$(scripts/build.sh "$target" -- "$@")
-cp -R "$built" README.md LICENSE docs "$scratch/$name"
+cp -R "$built" README.md CHANGELOG.md LICENSE docs "$scratch/$name"
 
 if [[ $target == *windows* ]]; then
     archive=$name.zip

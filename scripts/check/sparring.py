@@ -5,7 +5,6 @@ It takes positions after move five from every tenth game, which the trainer keep
 judges each move at depth 7.
 """
 
-import argparse
 import math
 import random
 import statistics
@@ -17,6 +16,7 @@ import chess
 import chess.engine
 import chess.pgn
 from matplotlib.figure import Figure
+from setting import engine_parser
 
 BANDS = {"under 1300": 0, "to 1600": 1300, "to 1900": 1600, "above": 1900}
 PLAYERS = ["People", "Cinto", "Stockfish"]
@@ -110,9 +110,8 @@ def plot(results: dict[str, list[Choice]], path: Path) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = engine_parser(__doc__)
     parser.add_argument("games", type=Path, help="a PGN file with ratings")
-    parser.add_argument("--engine", default="target/release/cinto")
     parser.add_argument("--stockfish", default="stockfish")
     parser.add_argument("--positions", type=int, default=12_000, help="at most this many")
     parser.add_argument("--every", type=int, default=10, help="1 for a file not trained on")

@@ -1,7 +1,6 @@
 #!/usr/bin/env python3
 """Holds an engine's analysis of random endings, made without tables, against Syzygy's verdicts."""
 
-import argparse
 import random
 from collections.abc import Iterator
 from pathlib import Path
@@ -9,6 +8,7 @@ from pathlib import Path
 import chess
 import chess.engine
 import chess.syzygy
+from setting import engine_parser, scatter
 
 # A draw must read below the first, and a win at least the second, in centipawns.
 LEVEL, WON = 50, 100
@@ -20,10 +20,7 @@ def endings(folder: Path, tables: chess.syzygy.Tablebase, seed: int) -> Iterator
     names = sorted(path.stem for path in folder.glob("*.rtbw"))
     while True:
         white, black = rng.choice(names).split("v")
-        men = white + black.lower()
-        board = chess.Board.empty()
-        for symbol, square in zip(men, rng.sample(chess.SQUARES, len(men)), strict=True):
-            board.set_piece_at(square, chess.Piece.from_symbol(symbol))
+        board = scatter(white + black.lower(), rng)
         board.turn = rng.choice(chess.COLORS)
         if board.is_valid() and not board.is_game_over() and tables.get_wdl(board) in (-2, 0, 2):
             yield board
@@ -43,9 +40,8 @@ def fault(board: chess.Board, info: chess.engine.InfoDict, tables: chess.syzygy.
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = engine_parser(__doc__)
     parser.add_argument("tables", type=Path, help="a folder of Syzygy tables")
-    parser.add_argument("--engine", default="target/release/cinto")
     parser.add_argument("--positions", type=int, default=200)
     parser.add_argument("--nodes", type=int, default=50_000)
     parser.add_argument("--depth", type=int, default=16, help="to which each draw is also searched")
@@ -69,7 +65,7 @@ def main() -> None:
     print(f"{wrong} of {arguments.positions} wrong")
     nodes, fen = max(costs, default=(0, "-"))
     print(
-        f"of {len(costs)} draws, the dearest took {nodes} nodes to depth {arguments.depth}: {fen}"
+        f"of {len(costs)} draws, the slowest took {nodes} nodes to depth {arguments.depth}: {fen}"
     )
 
 

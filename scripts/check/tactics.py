@@ -6,6 +6,7 @@ from pathlib import Path
 
 import chess
 import chess.engine
+from setting import ENGINE, numbered_lines
 
 
 def solves(engine: chess.engine.SimpleEngine, line: str, seconds: float) -> bool:
@@ -22,12 +23,11 @@ def solves(engine: chess.engine.SimpleEngine, line: str, seconds: float) -> bool
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("suite", type=Path)
-    parser.add_argument("engines", nargs="*", default=["target/release/cinto", "stockfish"])
+    parser.add_argument("engines", nargs="*", default=[ENGINE, "stockfish"])
     parser.add_argument("--seconds", type=float, default=1.0, help="for each position")
     arguments = parser.parse_args()
 
-    text = arguments.suite.read_text(encoding="utf-8-sig")
-    lines = {number: line for number, line in enumerate(text.splitlines(), 1) if line.strip()}
+    lines = numbered_lines(arguments.suite)
     for program in arguments.engines:
         missed = []
         with chess.engine.SimpleEngine.popen_uci(program) as engine:

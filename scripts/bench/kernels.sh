@@ -3,7 +3,7 @@
 # Prints each one's node count, and its best speed as a share of that build's.
 
 set -euo pipefail
-cd "$(dirname "$0")/.."
+cd "$(dirname "$0")/../.."
 cargo build --release
 RUSTFLAGS="-C target-cpu=native" cargo build --release --target-dir target/native
 

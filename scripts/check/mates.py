@@ -1,7 +1,6 @@
 #!/usr/bin/env python3
 """Checks every mate that an engine claims on a suite whose lines end in `bm #N;`."""
 
-import argparse
 import re
 import sys
 from collections import Counter
@@ -9,6 +8,7 @@ from pathlib import Path
 
 import chess
 import chess.engine
+from setting import engine_parser, numbered_lines
 
 
 def judge(board: chess.Board, info: chess.engine.InfoDict, record: int) -> str:
@@ -29,18 +29,15 @@ def judge(board: chess.Board, info: chess.engine.InfoDict, record: int) -> str:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = engine_parser(__doc__)
     parser.add_argument("suite", type=Path)
-    parser.add_argument("--engine", default="target/release/cinto")
     parser.add_argument("--nodes", type=int, default=100_000)
     arguments = parser.parse_args()
 
     verdicts: Counter[str] = Counter()
     faults = 0
     with chess.engine.SimpleEngine.popen_uci(arguments.engine) as engine:
-        for number, line in enumerate(arguments.suite.read_text("utf-8-sig").splitlines(), 1):
-            if not line.strip():
-                continue
+        for number, line in numbered_lines(arguments.suite).items():
             case = re.match(r"(.*)\sbm\s+#(-?\d+)", line, re.IGNORECASE)
             if not case:
                 parser.error(f"line {number} has no 'bm #N'")
