@@ -42,5 +42,9 @@ pub fn run_program<A: Parser + 'static>(run: fn(A) -> Result<ExitCode>) -> ExitC
 pub fn thread_pool(threads: usize, stack_bytes: usize) -> Result<ThreadPool> {
     let builder = ThreadPoolBuilder::new().num_threads(threads).stack_size(stack_bytes);
     // As a context it would be said twice, since the error and its source read the same.
-    builder.build().map_err(|cause| anyhow!("cannot start a thread: {cause}"))
+    let pool = builder.build().map_err(|cause| anyhow!("cannot start a thread: {cause}"))?;
+    // A thread takes addresses for its allocator as it starts. Were it to do so later, it could
+    // take those that the caller has just found free.
+    pool.broadcast(|_| ());
+    Ok(pool)
 }

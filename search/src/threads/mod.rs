@@ -27,7 +27,7 @@ impl Thread {
         let (tasks, queue) = mpsc::channel::<Task>();
         let builder = thread::Builder::new().name("search".into()).stack_size(Worker::STACK_BYTES);
         // Each job brings its table. The worker's own is never touched, and so takes no memory.
-        let mut worker = Worker::new(Network::default(), 1)?;
+        let mut worker = Worker::new(Network::built_in()?, 1)?;
         let handle = builder.spawn(move || queue.into_iter().for_each(|task| task(&mut worker)))?;
         Ok(Self { tasks, handle })
     }

@@ -57,7 +57,7 @@ pub struct Workspace {
 
 impl Workspace {
     pub fn new() -> Result<Self, OutOfMemory> {
-        Ok(Self { experience: Pages::zeroed(1)?, evaluator: Evaluator::new(Network::default()) })
+        Ok(Self { experience: Pages::zeroed(1)?, evaluator: Evaluator::new(Network::built_in()?) })
     }
 
     pub fn forget(&mut self) {

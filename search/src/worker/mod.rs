@@ -67,7 +67,7 @@ impl Worker {
     #[doc(hidden)]
     pub fn built_in(mebibytes: usize) -> Result<Self, ResourceError> {
         ensure_address_space(mebibytes.saturating_mul(MIB))?;
-        Self::new(Network::default(), mebibytes)
+        Self::new(Network::built_in()?, mebibytes)
     }
 
     /// The settings for the searches to come.

@@ -3,14 +3,14 @@
 use std::fs::File;
 use std::io::{ErrorKind, Read};
 use std::path::Path;
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use super::features::{INPUTS, KingBuckets, RELATION_INPUTS, View};
 use super::file::{MAGIC, MAX_FILE_BYTES, NetworkError, Parts};
 use super::head::Head;
 use super::kernels::{TileWeights, regroup};
 use super::tile::{ByteTile, PAIRS, TILE, Tile};
-use crate::system::{Pages, open_regular};
+use crate::system::{OutOfMemory, Pages, open_regular};
 
 /// The weights of an evaluation network. Cloning shares them. The default is the built-in network.
 #[derive(Clone)]
@@ -90,6 +90,20 @@ impl Network {
         })
     }
 
+    /// It is unpacked once. A lack of memory is not remembered.
+    pub(crate) fn built_in() -> Result<Self, OutOfMemory> {
+        static UNPACKED: Mutex<Option<Network>> = Mutex::new(None);
+        let mut unpacked = UNPACKED.lock().unwrap_or_else(PoisonError::into_inner);
+        let network = match unpacked.take() {
+            Some(network) => network,
+            None => match Self::from_bytes(include_bytes!(env!("CINTO_NETWORK"))) {
+                Err(NetworkError::OutOfMemory(cause)) => return Err(cause),
+                read => read.expect("the built-in network is valid"),
+            },
+        };
+        Ok(unpacked.insert(network).clone())
+    }
+
     pub(crate) fn is(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.rows, &other.rows)
     }
@@ -124,11 +138,10 @@ impl Network {
 }
 
 impl Default for Network {
+    /// # Panics
+    ///
+    /// If it is the first use, and there is no memory for the weights.
     fn default() -> Self {
-        static BUILT_IN: LazyLock<Network> = LazyLock::new(|| {
-            Network::from_bytes(include_bytes!(env!("CINTO_NETWORK")))
-                .expect("the built-in network is valid")
-        });
-        BUILT_IN.clone()
+        Self::built_in().expect("there is room for the built-in network")
     }
 }
