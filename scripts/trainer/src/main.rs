@@ -47,9 +47,9 @@ fn main() -> ExitCode {
 
 fn run(command: Command) -> Result<()> {
     match command {
-        Command::Stream(arguments) => on(arguments.options.threads, || stream::run(&arguments)),
+        Command::Stream(arguments) => on(arguments.options.threads, || stream::run(arguments)),
         Command::Generate(arguments) => on(arguments.threads, || generate::run(&arguments)),
-        Command::Train(arguments) => on(arguments.options.threads, || train::run(&arguments)),
+        Command::Train(arguments) => on(arguments.options.threads, || train::run(arguments)),
         Command::Sparring(arguments) => on(arguments.threads, || sparring::run(&arguments)),
         Command::Misses(arguments) => on(arguments.threads, || sparring::misses::run(&arguments)),
     }

@@ -48,7 +48,7 @@ impl Batch {
             (output_bucket(record.occ.count_ones() as usize), target)
         };
         let targets: Vec<_> = records.iter().map(target).collect();
-        let buckets = settings.king_buckets.buckets();
+        let buckets = settings.shape().king_buckets;
         let (mut unsorted, mut inputs) = (Vec::new(), Vec::with_capacity(192 * records.len()));
         for (sample, (record, &(bucket, _))) in (0..).zip(records.iter().zip(&targets)) {
             let halves = dispatch!(InstructionSet::chosen(), |_cpu| list_inputs(

@@ -10,7 +10,7 @@ use std::array::from_fn;
 use bytemuck::{Pod, Zeroable, cast, cast_ref};
 use cinto_search::memory::Pages;
 use cinto_search::nnue::features::{INPUTS, RELATION_INPUTS};
-use cinto_search::nnue::head::HIDDEN;
+use cinto_search::nnue::head::{HIDDEN, dot};
 use cinto_search::nnue::{ACTIVATION_ONE, HIDDEN_WEIGHT_ONE, PAIRS, PRODUCT_ONE, TILE, Tile};
 
 use super::batch::{Batch, Half, OUTPUTS};
@@ -124,6 +124,26 @@ impl Block {
         activity
     }
 
+    /// For each pair: how much it made the hidden neurons vary in the last forward pass.
+    pub fn worth(&self, batch: &Batch) -> [f32; PAIRS] {
+        let mut moments = vec![(0.0, [0.0; PAIRS], [0.0; PAIRS]); OUTPUTS];
+        for (half, accumulator) in batch.halves.iter().zip(&self.accumulators) {
+            let (count, sums, squares) = &mut moments[usize::from(half.output)];
+            let products = products(&activations(accumulator));
+            *count += 1.0;
+            add_scaled(sums, &products, 1.0);
+            add_scaled(squares, &products.map(|product| product * product), 1.0);
+        }
+        let mut worth = [0.0; PAIRS];
+        for ((count, sums, squares), output) in moments.into_iter().zip(&self.outputs) {
+            for (pair, weights) in by_pair(output).iter().enumerate() {
+                let spread = squares[pair] - sums[pair] * sums[pair] / f32::max(count, 1.0);
+                worth[pair] += spread * dot(weights, weights);
+            }
+        }
+        worth
+    }
+
     #[inline(always)]
     fn bias_row(&self) -> usize {
         self.rows.len() - 1
@@ -166,7 +186,7 @@ impl Block {
     }
 
     #[inline(always)]
-    pub fn backward(&mut self, batch: &Batch, slopes: &[Slope], step: Step) {
+    pub fn backward(&mut self, batch: &Batch, slopes: &[Slope], step: Step, sparsity: f32) {
         let (gradients, sees_relations) = (&mut self.gradients[..], !self.relations.is_empty());
         let mut output_gradients = vec![Matrix::zeroed(); OUTPUTS];
         let mut run_products = [[0.0; PAIRS]; RUN];
@@ -178,7 +198,7 @@ impl Block {
                     self.accumulators.get(slope.place + RUN / 2).inspect(|tile| tile.prefetch());
                     let activations = activations(&self.accumulators[slope.place]);
                     *stored = products(&activations);
-                    let mut at_products = [0.0; PAIRS];
+                    let mut at_products = [sparsity; PAIRS];
                     for (weights, &slope) in weights.0.iter().zip(&slope.at_hidden) {
                         add_scaled(&mut at_products, weights, slope);
                     }

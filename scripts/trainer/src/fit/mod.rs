@@ -14,7 +14,7 @@ use std::ops::Range;
 use std::path::PathBuf;
 use std::time::Instant;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use cinto_files::read_up_to;
 use cinto_search::nnue::{MAGIC, Parts};
 use serde_json::{Value, json};
@@ -26,6 +26,7 @@ pub use batch::Batch;
 use checkpoint::Header;
 use model::Model;
 pub use settings::Settings;
+use settings::Shape;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -50,6 +51,8 @@ pub struct Course {
     pub data: Value,
     pub schedule: Schedule,
     pub validation: Vec<Batch>,
+    /// The network that it starts from.
+    pub start: Option<Parts>,
 }
 
 /// A training run, which can be killed and goes on from its checkpoint.
@@ -69,15 +72,20 @@ impl<'a> Run<'a> {
     /// Starts or resumes a run. Also returns what the checkpoint was asked to remember.
     pub fn open(options: &'a Options, course: Course) -> Result<(Self, Vec<u8>)> {
         output::check(&options.output, &MAGIC)?;
-        let Course { settings, data, schedule, validation } = course;
+        let Course { settings, data, schedule, validation, start } = course;
+        let shape = options.settings.shape();
         let (mut header, mut model) =
-            (Header::new(settings, data), Model::random(&options.settings));
+            (Header::new(settings, data), Model::random(shape, options.settings.seed));
         let (path, mut memory) = (options.checkpoint(), Vec::new());
         if path.exists() {
             memory = checkpoint::load(&path, &mut header, &mut model)?;
-        } else if let Some(path) = &options.settings.from {
-            let mut adopt = || model.adopt(&Parts::from_bytes(&read_up_to(path, 256)?)?);
-            adopt().with_context(|| format!("cannot start from {}", path.display()))?;
+        } else if let Some(mut start) = start {
+            if start.width > shape.width {
+                let is_alike = start.king_buckets.0 == shape.king_buckets.0;
+                ensure!(is_alike, "a network cannot get narrower and other king buckets at once");
+                Model::narrow(&mut start, shape.width, &validation[0])?;
+            }
+            model.adopt(&start).context("cannot start from that network")?;
         }
         checkpoint::save(&path, &header, &model, &memory)?;
 
@@ -106,11 +114,12 @@ impl<'a> Run<'a> {
     pub fn learn(&mut self, count: u64, prepare: impl Fn(u64) -> Batch + Sync) {
         let steps = self.header.steps_done..self.schedule.steps.min(self.header.steps_done + count);
         let prepare = |step| steps.contains(&step).then(|| prepare(step));
+        let sparsity = f32::from(self.options.settings.sparsity) * 1e-6;
         let mut next = prepare(steps.start);
         while let Some(batch) = next {
             let (step, loss);
             step = self.header.steps_done;
-            let learn = || self.model.learn(&batch, self.schedule.step(step));
+            let learn = || self.model.learn(&batch, self.schedule.step(step), sparsity);
             (loss, next) = rayon::join(learn, || prepare(step + 1));
             self.losses.push((loss, batch.len()));
             self.header.steps_done += 1;
@@ -129,10 +138,13 @@ impl<'a> Run<'a> {
         let training =
             self.losses.iter().map(|(loss, _)| loss).sum::<f64>() / self.losses.len() as f64;
         let validation = self.model.loss(&self.validation);
+        let bits = self.model.activity(&self.validation[0]).concat();
+        let ones: u32 = bits.iter().map(|bits| bits.count_ones()).sum();
+        let active = 100.0 * f64::from(ones) / (64 * bits.len()) as f64;
         checkpoint::save(&self.options.checkpoint(), &self.header, &self.model, memory)?;
         self.progress.log(&format!(
-            "step {} of {}: loss {training:.6}, validation {validation:.6}, {:.0} samples a \
-             second, {} left",
+            "step {} of {}: loss {training:.6}, validation {validation:.6}, {active:.1}% active, \
+             {:.0} samples a second, {} left",
             self.header.steps_done,
             self.schedule.steps,
             samples as f64 / elapsed.as_secs_f64(),
@@ -162,6 +174,20 @@ impl<'a> Run<'a> {
 }
 
 impl Options {
+    /// Reads the network to start from, whose shape is then the default.
+    pub fn read_start(&mut self) -> Result<Option<Parts>> {
+        let read = |path: &PathBuf| {
+            let parts = || anyhow::Ok(Parts::from_bytes(&read_up_to(path, 256)?)?);
+            parts().with_context(|| format!("cannot start from {}", path.display()))
+        };
+        // A run that has begun can do without it.
+        let path = self.settings.from.as_ref();
+        let path = path.filter(|path| path.exists() || !self.checkpoint().exists());
+        let start = path.map(read).transpose()?;
+        self.settings.complete(start.as_ref().map(Shape::of));
+        Ok(start)
+    }
+
     fn checkpoint(&self) -> PathBuf {
         self.output.with_added_extension("checkpoint")
     }

@@ -15,8 +15,8 @@ use rayon::prelude::*;
 use super::batch::{Batch, Half, OUTPUTS};
 use super::block::{Block, DENSE_RATE, Output, Row, Slope, by_pair};
 use super::head::{self, HeadWeights};
-use super::order::Activity;
-use super::settings::Settings;
+use super::order::{Activity, keep_pairs};
+use super::settings::Shape;
 use crate::Rng;
 use crate::optimiser::{Step, Weights};
 
@@ -35,26 +35,38 @@ pub struct Model {
 }
 
 impl Model {
-    pub fn random(settings: &Settings) -> Self {
+    pub fn random(Shape { width, relation_width, king_buckets }: Shape, seed: u64) -> Self {
         fn draw<const N: usize>(rng: &mut Rng) -> Weights<N> {
             Weights::new(from_fn(|_| rng.random_range(-FIRST_WEIGHTS..FIRST_WEIGHTS)))
         }
-        let rng = &mut Rng::seed_from_u64(settings.seed);
-        let king_buckets = settings.king_buckets.buckets();
+        let rng = &mut Rng::seed_from_u64(seed);
         // All output buckets start alike, so that they pull the first layer the same way.
         let heads = vec![head::random(rng); OUTPUT_BUCKETS];
         let block = |tile| {
             let rows = vec![Row::zeroed(); king_buckets.count() * INPUTS + 1];
             let shared = (0..INPUTS).map(|_| draw(rng)).collect();
-            let sees_relations = settings.relation_width.is_none_or(|width| tile * TILE < width);
+            let sees_relations = tile * TILE < relation_width;
             Block::new(rows, shared, [draw(rng), draw(rng)].repeat(OUTPUT_BUCKETS), sees_relations)
         };
-        Self { blocks: (0..settings.width / TILE).map(block).collect(), heads, king_buckets }
+        Self { blocks: (0..width / TILE).map(block).collect(), heads, king_buckets }
+    }
+
+    /// Cuts a network down to `width`, keeping the neurons that matter most in these positions.
+    pub fn narrow(network: &mut Parts, width: usize, sample: &Batch) -> Result<()> {
+        let mut model = Self::random(Shape::of(network), 0);
+        model.adopt(network)?;
+        model.hidden_sums(sample);
+        let worth: Vec<f32> = model.blocks.iter().flat_map(|block| block.worth(sample)).collect();
+        let mut pairs: Vec<usize> = (0..worth.len()).collect();
+        pairs.sort_by(|&one, &other| worth[other].total_cmp(&worth[one]));
+        pairs.truncate(width / 2);
+        pairs.sort_unstable();
+        keep_pairs(network, &pairs);
+        Ok(())
     }
 
     /// Takes over a network's weights. Any further neurons keep their inputs, but start silent.
     pub fn adopt(&mut self, network: &Parts) -> Result<()> {
-        ensure!(network.width <= self.blocks.len() * TILE, "it is {} wide", network.width);
         let relation_width = network.relation_width();
         ensure!(
             relation_width <= self.seeing_blocks().count() * TILE,
@@ -147,7 +159,7 @@ impl Model {
     }
 
     /// Takes one step down the gradient, and returns the loss before it.
-    pub fn learn(&mut self, batch: &Batch, step: Step) -> f64 {
+    pub fn learn(&mut self, batch: &Batch, step: Step, sparsity: f32) -> f64 {
         let mut hidden = self.hidden_sums(batch);
         // The parts do not depend on the number of threads, so neither does the rounding.
         let parts = hidden.par_chunks_mut(PART).zip(batch.targets.par_chunks(PART));
@@ -171,7 +183,8 @@ impl Model {
         let slopes = batch.halves.par_iter().enumerate().map(slope);
         let slopes: Vec<_> = slopes.filter(|slope| slope.at_hidden != [0.0; HIDDEN]).collect();
         self.blocks.par_iter_mut().for_each(|block| {
-            dispatch!(InstructionSet::chosen(), |_cpu| block.backward(batch, &slopes, step));
+            dispatch!(InstructionSet::chosen(), |_cpu| block
+                .backward(batch, &slopes, step, sparsity));
         });
         losses.iter().sum::<f64>() / batch.targets.len() as f64
     }
@@ -262,6 +275,7 @@ mod tests {
     use clap::Parser;
 
     use super::super::order::{cost, order_neurons, pair_at};
+    use super::super::settings::Settings;
     use super::*;
     use crate::optimiser::Schedule;
     use crate::record::Label;
@@ -293,10 +307,14 @@ mod tests {
         (positions, batch)
     }
 
+    fn untrained(settings: &Settings) -> Model {
+        Model::random(settings.shape(), settings.seed)
+    }
+
     fn trained(settings: &Settings, batch: &Batch) -> Model {
-        let mut model = Model::random(settings);
+        let mut model = untrained(settings);
         for step in 0..300 {
-            model.learn(batch, Schedule::new(300, 0.005, 100).step(step));
+            model.learn(batch, Schedule::new(300, 0.005, 100).step(step), 0.0);
         }
         model
     }
@@ -308,7 +326,7 @@ mod tests {
         let mut model = trained(&settings, &batch);
         model.adopt(&model.quantised()).unwrap();
         let batches = std::slice::from_ref(&batch);
-        assert!(model.loss(batches) < Model::random(&settings).loss(batches) / 50.0);
+        assert!(model.loss(batches) < untrained(&settings).loss(batches) / 50.0);
 
         let mut engine =
             Evaluator::new(Network::from_bytes(&model.quantised().to_bytes()).unwrap());
@@ -323,8 +341,9 @@ mod tests {
     fn ordering_the_neurons_changes_no_value_and_leaves_fewer_groups_active() {
         let settings = settings("--width 384 --relation-width 256 --king-buckets 1");
         let (positions, batch) = examples(&settings);
-        let mut model = Model::random(&settings);
-        (0..20).for_each(|step| _ = model.learn(&batch, Schedule::new(20, 0.05, 100).step(step)));
+        let mut model = untrained(&settings);
+        (0..20)
+            .for_each(|step| _ = model.learn(&batch, Schedule::new(20, 0.05, 100).step(step), 0.0));
         let mut network = model.quantised();
         assert!(network.relation_width() == 256 && network.relation_rows.iter().any(|&it| it != 0));
         let mut look = |network: &Parts| {
@@ -349,9 +368,36 @@ mod tests {
         let batch = examples(&small).1;
         let mut source = trained(&small, &batch);
         source.adopt(&source.quantised()).unwrap();
-        let mut model = Model::random(&large);
+        let mut model = untrained(&large);
         model.adopt(&source.quantised()).unwrap();
         let outputs = model.outputs(&examples(&large).1);
         assert!(outputs.iter().zip(source.outputs(&batch)).all(|(a, b)| (a - b).abs() < 1e-4));
+    }
+
+    #[test]
+    fn narrowing_drops_the_neurons_that_add_nothing() {
+        let (small, large) = (settings("--width 128"), settings("--width 256"));
+        let batch = examples(&small).1;
+        let source = trained(&small, &batch).quantised();
+        let mut padded = untrained(&large);
+        padded.adopt(&source).unwrap();
+        padded.blocks.reverse();
+        let (mut network, mut model) = (padded.quantised(), untrained(&small));
+        Model::narrow(&mut network, 128, &batch).unwrap();
+        model.adopt(&network).unwrap();
+        let outputs = model.outputs(&batch).into_iter().zip(padded.outputs(&batch));
+        assert!(network.width == 128 && outputs.into_iter().all(|(a, b)| (a - b).abs() < 1e-4));
+    }
+
+    #[test]
+    fn a_cost_for_active_neurons_silences_many() {
+        let settings = settings("--width 128");
+        let batch = examples(&settings).1;
+        let [free, charged] = [0.0, 1e-3].map(|sparsity| {
+            let (mut model, schedule) = (untrained(&settings), Schedule::new(100, 0.005, 100));
+            (0..100).for_each(|step| _ = model.learn(&batch, schedule.step(step), sparsity));
+            model.activity(&batch).concat().iter().map(|bits| bits.count_ones()).sum::<u32>()
+        });
+        assert!(charged < free / 2, "{charged} of {free}");
     }
 }

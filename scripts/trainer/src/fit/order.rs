@@ -32,12 +32,22 @@ pub fn order_neurons(network: &mut Parts, activity: &[Activity]) {
     for (place, pair) in order.into_iter().enumerate() {
         sources[pair_at(place)] = pair;
     }
+    keep_pairs(network, &sources);
+}
+
+/// Leaves a network with these of its pairs of neurons, in this order. Those that see the relations
+/// must come first.
+pub fn keep_pairs(network: &mut Parts, pairs: &[usize]) {
     let neuron = |pair: usize, half: usize| pair / PAIRS * TILE + half * PAIRS + pair % PAIRS;
-    let source = |at: usize| neuron(sources[at / TILE * PAIRS + at % PAIRS], at % TILE / PAIRS);
-    let neurons: Vec<usize> = (0..network.width).map(source).collect();
-    permute(&mut network.rows, &neurons);
-    permute(&mut network.relation_rows, &neurons[..2 * seeing]);
-    permute(&mut network.hidden_weights, &sources);
+    let source = |at: usize| neuron(pairs[at / TILE * PAIRS + at % PAIRS], at % TILE / PAIRS);
+    let neurons: Vec<usize> = (0..2 * pairs.len()).map(source).collect();
+    let (width, relation_width) = (network.width, network.relation_width());
+    let seeing = neurons.iter().filter(|&&neuron| neuron < relation_width).count();
+    let seeing = &neurons[..seeing.next_multiple_of(TILE)];
+    network.rows = columns(&network.rows, width, &neurons);
+    network.relation_rows = columns(&network.relation_rows, relation_width, seeing);
+    network.hidden_weights = columns(&network.hidden_weights, width / 2, pairs);
+    network.width = neurons.len();
 }
 
 /// The pair whose product the engine has at this place.
@@ -52,10 +62,8 @@ pub fn cost(activity: &[Activity], order: &[usize], place: usize) -> u32 {
     words.map(|((a, b), (c, d))| (a | b | c | d).count_ones()).sum()
 }
 
-/// Gives each column of each row what the column that `sources` names had.
-fn permute<T: Copy>(rows: &mut [T], sources: &[usize]) {
-    for row in rows.chunks_mut(sources.len().max(1)) {
-        let permuted: Vec<T> = sources.iter().map(|&source| row[source]).collect();
-        row.copy_from_slice(&permuted);
-    }
+/// These columns of each row. One past the end of the rows is zero.
+fn columns<T: Copy + Default>(rows: &[T], width: usize, wanted: &[usize]) -> Vec<T> {
+    let rows = rows.chunks(width.max(1));
+    rows.flat_map(|row| wanted.iter().map(|&at| row.get(at).copied().unwrap_or_default())).collect()
 }

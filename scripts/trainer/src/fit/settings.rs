@@ -4,22 +4,25 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use cinto_search::nnue::features::KingBuckets;
-use cinto_search::nnue::{MAX_WIDTH, TILE};
+use cinto_search::nnue::{MAX_WIDTH, Parts, TILE};
+use clap::ValueEnum;
 use serde::Serialize;
 
 use crate::record::SCORE_PER_LOGIT;
 
+const DEFAULT_WIDTH: usize = 512;
+
 #[derive(clap::Args, Serialize)]
 pub struct Settings {
-    /// Neurons for each side, a multiple of 128
-    #[arg(long, default_value_t = 512, value_parser = parse_width)]
-    pub width: usize,
-    /// How many of those also see threats and pawn pairs [default: all]
+    /// Neurons for each side, a multiple of 128 [default: as in --from, or 512]
+    #[arg(long, value_parser = parse_width)]
+    width: Option<usize>,
+    /// How many of those also see threats and pawn pairs [default: as in --from, or all]
     #[arg(long, value_name = "WIDTH", value_parser = parse_relation_width)]
-    pub relation_width: Option<usize>,
-    /// Sets of input weights, chosen by where the king stands
-    #[arg(long, value_enum, default_value_t = Layout::Four)]
-    pub king_buckets: Layout,
+    relation_width: Option<usize>,
+    /// Sets of input weights, chosen by where the king stands [default: as in --from, or 4]
+    #[arg(long, value_enum)]
+    king_buckets: Option<Layout>,
     /// Millions of positions to learn from, counting repeats
     #[arg(long, default_value_t = 500.0, value_parser = parse_positive)]
     pub samples: f64,
@@ -32,7 +35,10 @@ pub struct Settings {
     /// The centipawns of a label that make one unit of the network's output
     #[arg(long, default_value_t = SCORE_PER_LOGIT, value_parser = parse_positive)]
     pub score_scale: f64,
-    /// Start from this network, which may be narrower or have other king buckets
+    /// What an active neuron adds to the loss, in millionths. The engine skips the silent ones
+    #[arg(long, default_value_t = 0)]
+    pub sparsity: u16,
+    /// Start from this network, which may have another width or other king buckets
     #[arg(long)]
     pub from: Option<PathBuf>,
     /// Decides the first weights and the order of the positions
@@ -40,7 +46,46 @@ pub struct Settings {
     pub seed: u64,
 }
 
+/// The size of a network.
+#[derive(Clone, Copy)]
+pub struct Shape {
+    pub width: usize,
+    pub relation_width: usize,
+    pub king_buckets: KingBuckets,
+}
+
+impl Shape {
+    pub fn of(network: &Parts) -> Self {
+        let Parts { width, king_buckets, .. } = *network;
+        Self { width, relation_width: network.relation_width(), king_buckets }
+    }
+}
+
 impl Settings {
+    /// Takes from the network to start from what the arguments leave open.
+    pub fn complete(&mut self, start: Option<Shape>) {
+        if let Some(Shape { width, relation_width, king_buckets }) = start {
+            let mut layouts = Layout::value_variants().iter().copied();
+            let layout = layouts.find(|layout| layout.buckets().0 == king_buckets.0);
+            let is_partial = (1..width).contains(&relation_width);
+            self.width = self.width.or(Some(width));
+            self.relation_width = self.relation_width.or(is_partial.then_some(relation_width));
+            self.king_buckets = self.king_buckets.or(layout);
+        }
+        // A checkpoint holds the settings, and must not depend on which were typed.
+        self.width.get_or_insert(DEFAULT_WIDTH);
+        self.king_buckets.get_or_insert_default();
+    }
+
+    pub fn shape(&self) -> Shape {
+        let width = self.width.unwrap_or(DEFAULT_WIDTH);
+        Shape {
+            width,
+            relation_width: self.relation_width.unwrap_or(width).min(width),
+            king_buckets: self.king_buckets.unwrap_or_default().buckets(),
+        }
+    }
+
     pub fn steps(&self) -> u64 {
         (self.samples * 1e6 / self.batch_size.get() as f64).ceil() as u64
     }
@@ -58,10 +103,11 @@ impl Settings {
     }
 }
 
-#[derive(clap::ValueEnum, Clone, Copy, Serialize)]
-pub enum Layout {
+#[derive(ValueEnum, Clone, Copy, Default, Serialize)]
+enum Layout {
     #[value(name = "1")]
     One,
+    #[default]
     #[value(name = "4")]
     Four,
     #[value(name = "8")]
@@ -73,7 +119,7 @@ pub enum Layout {
 impl Layout {
     /// Kings spend most of a game near home, so that is where the buckets are smallest.
     #[rustfmt::skip]
-    pub fn buckets(self) -> KingBuckets {
+    fn buckets(self) -> KingBuckets {
         KingBuckets(match self {
             Self::One => [0; 32],
             Self::Four => [

@@ -63,7 +63,9 @@ struct Plan {
     recipe: Recipe,
 }
 
-pub fn run(arguments: &Arguments) -> Result<()> {
+pub fn run(mut arguments: Arguments) -> Result<()> {
+    let start = arguments.options.read_start()?;
+    let arguments = &arguments;
     let Arguments { options: options @ Options { settings, .. }, plan, .. } = arguments;
     let earlier = settings.from.as_deref().map(provenance_of).transpose()?.flatten();
     ensure_new_games(settings.seed, earlier.as_ref())?;
@@ -112,6 +114,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         data: data.clone(),
         schedule: Schedule::new(settings.steps(), settings.learning_rate, plan.decay_percent),
         validation: label(&validation).chunks(batch_size).map(batch).collect(),
+        start,
     };
 
     let (mut run, memory) = Run::open(options, course)?;

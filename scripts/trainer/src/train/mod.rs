@@ -50,7 +50,9 @@ struct Data {
     sources: Vec<serde_json::Value>,
 }
 
-pub fn run(arguments: &Arguments) -> Result<()> {
+pub fn run(mut arguments: Arguments) -> Result<()> {
+    let start = arguments.options.read_start()?;
+    let arguments = &arguments;
     let Arguments { options: options @ Options { settings, .. }, selection, .. } = arguments;
     let Data { training, validation, sources } = load(arguments)?;
     let batch_size = settings.batch_size.get();
@@ -61,6 +63,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         data: json!({ "positions": training.len(), "checksum": checksum }),
         schedule: Schedule::new(settings.steps(), settings.learning_rate, 100),
         validation: validation.chunks(batch_size).map(batch).collect(),
+        start,
     };
     let (mut run, _) = Run::open(options, course)?;
     let shuffle = Shuffle::new(&training, settings.seed);
