@@ -16,9 +16,10 @@ pub fn read_game<'a>(fen: Option<&str>, moves: impl Iterator<Item = &'a str>) ->
     Ok(game)
 }
 
-/// A move in coordinates, or castling as `O-O`.
+/// A move in coordinates, or castling as `O-O`, as old versions of Arena send it in Chess960.
 pub fn read_move(position: &Position, text: &str) -> Result<Move, MoveError> {
-    if text.contains('-') { position.parse_san(text) } else { position.parse_uci(text) }
+    let is_castling = ["O-O", "0-0"].iter().any(|sign| text.to_uppercase().starts_with(sign));
+    if is_castling { position.parse_san(text) } else { position.parse_uci(text) }
 }
 
 /// Says on standard error where a FEN's castling rights are not taken at their word.

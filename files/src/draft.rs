@@ -51,6 +51,11 @@ impl Draft {
         Ok(Self { path, file: BufWriter::new(file), name })
     }
 
+    /// Makes it as private as another file.
+    pub fn take_after(&self, original: &Path) -> io::Result<()> {
+        copy_permissions(original, self.file.get_ref())
+    }
+
     /// Puts it in the place of the file.
     pub fn commit(self) -> Result<()> {
         let file = self.file.into_inner().map_err(|error| error.into_error())?;

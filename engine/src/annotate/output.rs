@@ -1,6 +1,5 @@
 //! The files that are written. A run may take hours, in which anything can happen to them.
 
-use std::fs;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
@@ -41,12 +40,9 @@ impl Destination {
         let _lock = Lock::beside(&self.path)?;
         let beside = (stamp(&self.path) != self.stamp).then(|| free_name(&self.path));
         let mut draft = Draft::new(beside.as_ref().unwrap_or(&self.path))?;
+        draft.take_after(&self.path)?;
         io::copy(&mut content, &mut draft)?;
         draft.commit()?;
-        if let (Some(copy), Ok(old)) = (&beside, self.path.metadata()) {
-            // A private file's copy is private too.
-            fs::set_permissions(copy, old.permissions())?;
-        }
         Ok(beside)
     }
 }

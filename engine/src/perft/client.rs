@@ -18,7 +18,6 @@ pub struct Client {
     lines: Receiver<String>,
     /// The longest wait for a line that is wanted.
     pub patience: Duration,
-    pub name: String,
     /// In lower case.
     options: Vec<String>,
 }
@@ -38,25 +37,22 @@ impl Client {
             let mut lines = output.split(b'\n').map_while(Result::ok);
             lines.try_for_each(|line| sender.send(String::from_utf8_lossy(&line).trim().to_owned()))
         });
-        let mut client = Self { process, lines, patience, name, options: Vec::new() };
+        let mut client = Self { process, lines, patience, options: Vec::new() };
         reader.context("cannot start a thread")?;
-        client
-            .introduce()
-            .with_context(|| format!("{} does not answer 'uci'", program.display()))?;
+        client.introduce().with_context(|| format!("{name} does not answer 'uci'"))?;
         Ok(client)
     }
 
     fn introduce(&mut self) -> Result<()> {
-        let (mut name, mut options) = (self.name.clone(), Vec::new());
+        let mut options = Vec::new();
         self.send("uci")?;
         self.wait_for(|line| {
-            line.strip_prefix("id name ").inspect(|&given| name = given.to_owned());
             let line = line.to_lowercase();
             let option = line.split_once("name ").and_then(|(_, rest)| rest.split(" type").next());
             options.extend(option.map(String::from));
             (line == "uciok").then_some(())
         })?;
-        (self.name, self.options) = (name, options);
+        self.options = options;
         Ok(())
     }
 

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 use arrayvec::ArrayString;
+use cinto_files::quoted;
 use cinto_movegen::{Game, Position};
 use cinto_search::{Clock, Limits};
 
@@ -78,7 +79,7 @@ impl Go {
             match read_move(position, text) {
                 Ok(mv) if limits.search_moves.contains(&mv) => {}
                 Ok(mv) => limits.search_moves.push(mv),
-                Err(cause) => faults.push(format!("searchmoves {text}: {cause}")),
+                Err(cause) => faults.push(format!("searchmoves {}: {cause}", quoted(text))),
             }
         }
 

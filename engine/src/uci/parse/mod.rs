@@ -11,7 +11,6 @@ use tidy::{GO_CLAUSES, keyword, split_at_keyword};
 
 const COMMANDS: &str = "uci debug isready setoption register ucinewgame position go stop ponderhit \
                         quit d eval bench genfens help";
-const MOVES_PER_PIECE: usize = 128;
 
 type Parsed<T> = Result<T, String>;
 
@@ -98,35 +97,14 @@ fn position(rest: &str) -> Parsed<Command> {
     if let Some(word) = fields.first().filter(|_| is_start) {
         return Err(format!("expected 'moves', not {}", quoted(word)));
     }
-    let (fen, moves) = ((!is_start).then(|| fields.join(" ")), moves(&words.collect::<Vec<_>>())?);
+    let (fen, moves) =
+        ((!is_start).then(|| fields.join(" ")), words.map(move_text).collect::<Parsed<_>>()?);
     Ok(Command::Position(Ok(PositionText { fen, moves })))
 }
 
-fn moves(words: &[&str]) -> Parsed<Vec<MoveText>> {
-    let mut moves = Vec::with_capacity(words.len());
-    for piece in words.chunks(MOVES_PER_PIECE) {
-        if let Some(parsed) = coordinate_moves(piece) {
-            moves.extend(parsed);
-            continue;
-        }
-        for word in piece {
-            let parsed = tidy::castling(word).or_else(|| coordinate_moves(&[word])?.pop());
-            moves.push(parsed.ok_or_else(|| format!("{} is not a move", quoted(word)))?);
-        }
-    }
-    Ok(moves)
-}
-
-fn coordinate_moves(words: &[&str]) -> Option<Vec<MoveText>> {
-    if words.iter().any(|word| MoveText::from(word).is_err()) {
-        return None;
-    }
-    match grammar(&format!("position startpos moves {}", words.join(" ").to_ascii_lowercase()))? {
-        UciMessage::Position { moves, .. } if moves.len() == words.len() => {
-            moves.iter().map(|mv| MoveText::from(&mv.to_string()).ok()).collect()
-        }
-        _ => None,
-    }
+/// Only a position can say what a move's text means, so it is not read yet.
+fn move_text(word: &str) -> Parsed<MoveText> {
+    MoveText::from(word).map_err(|_| format!("{} is not a move", quoted(word)))
 }
 
 /// Whatever is wrong in it is named, and the rest is used: a client waits for every `go`.
@@ -146,8 +124,8 @@ fn go(rest: &str) -> Command {
         }
         if clause == "searchmoves" {
             for word in arguments {
-                match moves(&[word]) {
-                    Ok(listed) => go.search_moves.extend(listed),
+                match move_text(word) {
+                    Ok(text) => go.search_moves.push(text),
                     Err(fault) => go.faults.push(fault),
                 }
             }

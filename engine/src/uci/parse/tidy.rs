@@ -6,7 +6,7 @@
 
 use cinto_files::{is_blank, quoted};
 
-use super::{MoveText, Parsed};
+use super::Parsed;
 
 /// The largest number that the grammar takes for a time or for nodes.
 const MAX_LONG_NUMBER: f64 = 999_999_999_999.0;
@@ -55,9 +55,4 @@ pub fn number(clause: &str, word: Option<&str>, limit: f64) -> Parsed<u64> {
         Ok(number) if has_digit => Ok(number.clamp(0.0, limit) as u64),
         _ => Err(format!("{clause} needs a number, not {}", quoted(word))),
     }
-}
-
-/// Old versions of Arena castle like this in Chess960.
-pub fn castling(word: &str) -> Option<MoveText> {
-    MoveText::from(keyword(word, "O-O O-O-O 0-0 0-0-0")?).ok()
 }
