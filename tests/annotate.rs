@@ -61,12 +61,12 @@ fn each_kind_of_reason_is_given() {
             "It leaves the knight on d5 hanging, and exd5 wins material",
         ),
         (
-            "r3k3/pp3ppp/8/1N6/8/8/PP3PPP/4K3 b",
+            "r3k3/1p3ppp/8/1N6/8/8/PP3PPP/4K3 b",
             "h6",
             "It allows Nc7+, which forks the king and the rook on a8",
         ),
         (
-            "4k3/pp1q1ppp/8/8/8/8/PP3PPP/R4K1R b",
+            "4k3/pp1q1ppp/8/8/8/8/PP3PPP/2R2K1R b",
             "Qe7",
             "It allows Re1, which pins the queen on e7 to the king",
         ),

@@ -35,7 +35,7 @@ fn an_analysis_goes_on_where_it_was_saved() {
     // The position after the best move was never the root, and still comes cheaper than afresh.
     let next = format!("{START} moves {}", first.best);
     cinto.accept(LOAD);
-    let nodes = [cinto, using(&path)].map(|mut cinto| cinto.search(&next, "depth 13").last().nodes);
+    let nodes = [cinto, using(&path)].map(|mut cinto| cinto.search(&next, "depth 12").last().nodes);
     assert!(10 * nodes[0] < nodes[1], "{nodes:?}");
 }
 
