@@ -6,22 +6,22 @@ use std::process::Stdio;
 
 use crate::harness::*;
 
-const LEGAL: &str = "[White \"Ann\"]\n[Black \"Bob\"]\n[BlackElo \"1100\"]\n\n\
+pub const LEGAL: &str = "[White \"Ann\"]\n[Black \"Bob\"]\n[BlackElo \"1100\"]\n\n\
                      1. e4 e5 2. Nf3 d6 3. Bc4 Bg4 4. Nc3 g6 5. Nxe5 Bxd1 6. Bxf7+ Ke7 7. Nd5# 1-0\n";
 
-struct Annotated {
-    bytes: Vec<u8>,
-    messages: String,
+pub struct Annotated {
+    pub bytes: Vec<u8>,
+    pub messages: String,
     status: i32,
 }
 
 impl Annotated {
-    fn text(&self) -> String {
+    pub fn text(&self) -> String {
         String::from_utf8_lossy(&self.bytes).replace('\n', " ")
     }
 }
 
-fn annotate(input: impl AsRef<[u8]>, arguments: &[&str]) -> Annotated {
+pub fn annotate(input: impl AsRef<[u8]>, arguments: &[&str]) -> Annotated {
     let mut command = command();
     command.args(["annotate", "-", "--nodes", "3000"]).args(arguments);
     let mut child = command
@@ -43,44 +43,15 @@ fn a_blunder_gets_its_mark_its_reason_and_the_better_line() {
     let text = annotated.text();
     assert_eq!((annotated.status, text.matches("[%eval ").count()), (0, 12), "{text}");
     for expected in [
-        "5... Bxd1 $4 {[%eval #2]} {Cinto: Blunder. It allows a mate in 2, beginning with Bxf7+. Better was dxe5; about ",
+        "5... Bxd1 $4 {[%eval #2]} {Cinto: Blunder. It allows a mate in 2, beginning with Bxf7+.",
+        "Better was dxe5; about ",
         "% of players rated 1100 would find it.} (5... dxe5 {Cinto's line} 6. Qxg4",
+        "(5... Bxd1 {Cinto's refutation} 6. Bxf7+ Ke7 7. Nd5#)",
+        "{Cinto on the opening: C41 Philidor Defense. The game leaves it with 3... Bg4.}",
         "{Cinto on Black: accuracy ",
         "7. Nd5# 1-0",
     ] {
         assert!(text.contains(expected), "no {expected:?} in {text}");
-    }
-}
-
-#[test]
-fn each_kind_of_reason_is_given() {
-    for (fen, moves, reason) in [
-        (
-            "4k3/pp3pp1/4p3/8/8/2N5/PP3PPP/4K3 w",
-            "Nd5",
-            "It leaves the knight on d5 hanging, and exd5 wins material",
-        ),
-        (
-            "r3k3/1p3ppp/8/1N6/8/8/PP3PPP/4K3 b",
-            "h6",
-            "It allows Nc7+, which forks the king and the rook on a8",
-        ),
-        (
-            "4k3/pp1q1ppp/8/8/8/8/PP3PPP/2R2K1R b",
-            "Qe7",
-            "It allows Re1, which pins the queen on e7 to the king",
-        ),
-        ("6k1/5ppp/8/8/8/8/5PPP/R5K1 w", "Kf1", "There was a mate in 1"),
-        (
-            "r3k3/pp3ppp/8/3n4/8/8/PP2BPPP/3RK3 w",
-            "h3",
-            "It misses a move that takes the knight on d5 and wins material",
-        ),
-        ("7k/8/8/6Q1/8/8/8/K7 w", "Qg6", "It gives stalemate"),
-        ("8/4k3/8/3K4/4P3/8/8/8 w", "e5", "After it the game is a certain draw"),
-    ] {
-        let text = annotate(format!("[FEN \"{fen}\"]\n{moves} *"), &[]).text();
-        assert!(text.contains(reason), "no {reason:?} in {text}");
     }
 }
 
@@ -163,6 +134,8 @@ fn only_the_named_player_is_judged() {
             && !text.contains("Cinto on Black")
             && !text.contains("Bxd1 $4")
     );
+    let namesakes = annotate(LEGAL.replace("Bob", "Anna"), &["--player", "ann"]).text();
+    assert!(!namesakes.contains("Cinto on Black"));
     let nobody = annotate(LEGAL, &["--player", "Zed"]);
     assert!(nobody.status == 1 && nobody.messages.contains("no player's name holds 'Zed'"));
 }

@@ -128,7 +128,7 @@ fn what_the_last_release_wrote_is_annotated_again_and_not_twice_over() {
     for kept in ["[%eval ", "{Cinto on White", "{My favourite.}", "{safer}", "[%clk 0:03:00]"] {
         assert_eq!(new.matches(kept).count(), old.matches(kept).count(), "{kept}");
     }
-    assert_eq!(new.matches("{Cinto: Blunder. It allows mate by Qxf7#.").count(), 1);
+    assert_eq!(new.matches("{Cinto: Blunder. It allows a mate in 1: Qxf7#.").count(), 1);
 }
 
 #[test]
@@ -145,7 +145,7 @@ fn scores_and_words_that_cinto_did_not_write_stay() {
     assert_eq!(text.matches("[%eval").count(), 6, "{text}");
     folder.write("games.pgn", text.replace("#1]", "#7]"));
     assert!(folder.annotate("games.pgn -o -").contains("[%eval #7]"));
-    assert!(folder.read("games.html").contains("\"eval\":\"3.10\""));
+    assert!(folder.read("games.html").contains("\"score\":\"3.10\""));
 }
 
 #[test]
@@ -193,7 +193,7 @@ fn a_fault_late_in_the_input_costs_no_finished_game_and_other_settings_need_forc
         );
         let text = folder.annotate(&format!("games.pgn -o out.pgn{settings}"));
         assert_eq!(text.contains("going on after game 1"), is_reused);
-        assert_eq!(folder.read("out.pgn").contains("Cinto on Black"), is_reused);
+        assert_eq!(folder.read("out.pgn").replace('\n', " ").contains("Cinto on Black"), is_reused);
     }
 }
 

@@ -15,8 +15,10 @@ const SEARCH: &[&[&str]] = &[
 ];
 const ENGINE: &[&[&str]] = &[
     &["cli"],
-    &["annotate", "perft", "play", "uci"],
-    &["practice"],
+    &["annotate", "board", "perft", "play", "uci"],
+    &["page", "practice"],
+    &["report"],
+    &["notes"],
     &["counting", "openings", "review", "setup"],
 ];
 

@@ -28,6 +28,7 @@ mod positions;
 mod practice;
 mod random_sessions;
 mod released;
+mod review;
 mod see;
 mod sparring;
 #[cfg(feature = "syzygy")]

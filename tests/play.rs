@@ -200,7 +200,7 @@ fn cinto_helps_and_takes_a_draw_only_when_it_suits_it() {
     assert_says(&play(&[], "draw"), "Cinto declines");
     assert_says(&play(&[], "resign\nundo\ne4"), "Cinto plays");
     let text = play(&[], "RULES\nhelp");
-    assert!(text.contains("En passant") && text.contains("moves e2"), "{text}");
+    assert!(text.contains("rules knight") && text.contains("moves e2"), "{text}");
 
     let text = play(&["--two-players"], &format!("{FOOLS_MATE}review"));
     assert_says(&text, "White's worst moves:\n  2. g4 took the winning chances from ");

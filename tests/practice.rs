@@ -29,6 +29,7 @@ fn going_back_and_trying_again_lose_no_move() {
     assert_eq!(moves_after("e4, e5, Nf3, back 2, c5"), "1. e4 c5 (1... e5 2. Nf3) *");
     assert_eq!(moves_after("e4, e5, retry, c5, retry, e6"), "1. e4 e6 (1... e5) (1... c5) *");
     assert_eq!(moves_after("e4, e5, Nf3, retry"), "1. e4 e5 (1... e5 2. Nf3) *");
+    assert_eq!(moves_after("e4, retry, d4, retry"), "1. d4 (1. e4) *");
     assert_eq!(moves_after("e4, e5, Nf3, undo, Nc3"), "1. e4 e5 2. Nc3 *");
     let text = play(
         &[],
@@ -76,8 +77,9 @@ fn a_move_after_the_flag_has_fallen_loses_on_time() {
     let mut output = std::io::BufRead::lines(std::io::BufReader::new(child.stdout.take().unwrap()));
     assert!(output.any(|line| line.unwrap().starts_with("Clocks")));
     std::thread::sleep(Duration::from_millis(1100));
-    child.stdin.take().unwrap().write_all(b"e4\n").unwrap();
+    child.stdin.take().unwrap().write_all(b"e4\nboard\n").unwrap();
     assert!(output.any(|line| line.unwrap() == "Black wins on time (0-1)."));
+    assert!(output.any(|line| line.unwrap().starts_with("Clocks: White 0:00")));
     child.wait().unwrap();
     assert_eq!(saved_moves(folder.path(), 1), "0-1");
 }
@@ -121,7 +123,7 @@ fn the_coach_stops_a_blunder_and_offers_the_move_again() {
     let arguments = ["--moves", "f3 e5", "--elo", "2800"];
     let text = play(&arguments, "coach on\ng4\nd4\nyes\ng4\nno");
     assert_eq!(
-        text.matches("Coach: g4 is a blunder. It allows mate by Qh4#.").count(),
+        text.matches("Coach: g4 is a blunder. It allows a mate in 1: Qh4#.").count(),
         2,
         "{text}"
     );
@@ -188,4 +190,90 @@ fn a_drill_brings_back_what_was_missed() {
             && text.contains("Answered 1 of 1, and 1 at the first try"),
         "{text}"
     );
+}
+
+#[test]
+fn the_coach_speaks_up_in_a_lopsided_game_too() {
+    let fen = "rnbqkb1r/ppp2ppp/5n2/3pp3/8/4P3/PPPP1PPP/RNBQKB1R w KQkq - 0 4";
+    assert_says(
+        &play(&["--fen", fen, "--coach"], "Qg4"),
+        "Coach: Qg4 is a blunder. It leaves a hanging piece",
+    );
+}
+
+#[test]
+fn a_threat_is_named_and_comes_first_in_a_hint() {
+    let text = play(&["--moves", "e4 e5 Bc4 Nc6 Qh5"], "threat\nhint");
+    assert_says(&text, "threat\nWhite threatens a mate in 1: Qxf7#.");
+    assert_says(&text, "Hint: White threatens a mate in 1: Qxf7#.");
+    assert_says(&play(&[], "threat"), "Black threatens neither mate nor to win material.");
+}
+
+#[test]
+fn moves_can_be_typed_in_words_and_rules_come_by_topic() {
+    assert_eq!(
+        moves_after(
+            "pawn to e4, e5, Knight f3, knight c6, bishop c4, Bc5, castle, knight g8 to f6, knight takes e5"
+        ),
+        "1. e4 e5 2. Nf3 Nc6 3. Bc4 Bc5 4. O-O Nf6 5. Nxe5 *"
+    );
+    let text = play(
+        &["--fen", "4k3/8/8/8/8/8/8/R3K2R w KQ -", "--two-players"],
+        "castle\ncastle queenside\ncastle",
+    );
+    for expected in [
+        "You can castle on either side",
+        "Last move: 1. O-O-O",
+        "Castling is illegal: Black has no right",
+    ] {
+        assert_says(&text, expected);
+    }
+    let text = play(&[], "rules\nrules EN PASSANT\nrules horse");
+    for expected in
+        ["'rules knight': board, setup", "only on the very next move", "no topic 'horse'"]
+    {
+        assert_says(&text.replace('\n', " "), expected);
+    }
+}
+
+/// A folder with an annotated game whose one mistake has two mates as its answers.
+fn with_a_missed_mate() -> tempfile::TempDir {
+    let (folder, game) =
+        (tempfile::tempdir().unwrap(), "[FEN \"6k1/5ppp/8/8/8/8/2r2PPP/RR4K1 w\"] h3 *");
+    fs::write(folder.path().join("game.pgn"), crate::annotate::annotate(game, &[]).bytes).unwrap();
+    folder
+}
+
+#[test]
+fn a_drill_takes_any_move_that_is_as_good_and_refutes_a_wrong_one() {
+    for mate in ["Ra8", "Rb8"] {
+        let text =
+            play_in(with_a_missed_mate().path(), &["--drill", "game.pgn"], &format!("h4\n{mate}"));
+        assert_says(&text, "Not h4. It misses a back-rank mate in 2. The reply would be ");
+        assert_says(&text, &format!("Right: {mate}"));
+    }
+}
+
+#[test]
+fn a_drill_remembers_between_runs_and_spares_a_store_that_it_cannot_read() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("white.pgn"), "1. e4 e5 2. Nf3 Nc6 3. Bb5 *").unwrap();
+    let drill = |typed| play_in(folder.path(), &["--drill", "white.pgn"], typed);
+    drill("e4\nNf3\nBc4");
+    let text = drill("Bb5");
+    assert_says(&text, "Positions to answer: 1.");
+    assert_says(&text, "Answered 1 of 1");
+    assert_says(&drill(""), "Nothing is due before");
+
+    fs::write(folder.path().join("other.pgn"), "1. d4 d5 2. c4 *").unwrap();
+    assert_says(&play_in(folder.path(), &["--drill", "other.pgn"], ""), "Positions to answer: 2.");
+
+    let store = folder.path().join("data/progress.json");
+    let overdue = fs::read_to_string(&store).unwrap().replacen("\"due\":\"2", "\"due\":\"1", 2);
+    fs::write(&store, &overdue).unwrap();
+    assert_says(&drill(""), "Positions to answer: 2.");
+    let newer = overdue.replace("\"version\":1", "\"version\":2");
+    fs::write(&store, &newer).unwrap();
+    assert_says(&drill("e4"), "needs a newer Cinto");
+    assert_eq!(fs::read_to_string(store).unwrap(), newer);
 }

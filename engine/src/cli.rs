@@ -26,6 +26,9 @@ struct Arguments {
 enum Tool {
     /// Marks and explains the mistakes in a PGN file's games
     Annotate(annotate::Arguments),
+    /// Opens a board in your browser, to learn, play, review and drill
+    #[cfg(feature = "board")]
+    Board(crate::board::Arguments),
     /// Counts move sequences, checks a suite of counts, or finds another engine's bug
     Perft(perft::Arguments),
     /// Plays, coaches and drills in the terminal
@@ -40,12 +43,13 @@ enum Tool {
 const GAMES_SKIPPED: u8 = 3;
 
 const GREETING: &str =
-    "Cinto is a chess engine for GUIs. Type 'help' or 'quit'; to play here, run 'cinto play'.";
+    "Cinto is a chess engine for GUIs. Type 'help' or 'quit'; to play, run 'cinto board'.";
 
 const ENVIRONMENT: &str = "\
 Environment:
-  CINTO_CPU  Use this instruction set instead of the best: portable, avx2, avx512 or neon
-  RUST_LOG   Set to debug for diagnostics on standard error";
+  CINTO_CPU   Use this instruction set instead of the best: portable, avx2, avx512 or neon
+  CINTO_DATA  The folder for the board's games, and for what drills remember
+  RUST_LOG    Set to debug for diagnostics on standard error";
 
 pub fn main() -> ExitCode {
     env_logger::init();
@@ -58,6 +62,8 @@ fn run(arguments: Arguments) -> Result<ExitCode> {
         Some(Tool::Annotate(arguments)) => {
             return Ok(if annotate::run(arguments)? { 0 } else { GAMES_SKIPPED }.into());
         }
+        #[cfg(feature = "board")]
+        Some(Tool::Board(arguments)) => crate::board::run(&arguments).map(|()| true)?,
         Some(Tool::Perft(arguments)) => perft::run(&arguments)?,
         #[cfg(feature = "play")]
         Some(Tool::Play(arguments)) => crate::play::run(&arguments).map(|()| true)?,

@@ -19,5 +19,5 @@ gpl_crates() {
 }
 [[ -n $(gpl_crates) ]] || { echo "error: the default build's GPL crates were not found" >&2 && exit 1; }
 # A crate that also offers another licence is no GPL crate.
-found=$(gpl_crates --no-default-features --features play | { grep -v ' OR ' || true; })
+found=$(gpl_crates --no-default-features --features board,play | { grep -v ' OR ' || true; })
 [[ -z $found ]] || { echo "error: a build without syzygy needs $found" >&2 && exit 1; }

@@ -14,7 +14,10 @@ const PATIENCE: Duration = Duration::from_secs(90);
 const A_WHILE: Duration = Duration::from_millis(300);
 
 pub fn command() -> Command {
-    Command::new(env!("CARGO_BIN_EXE_cinto"))
+    let mut command = Command::new(env!("CARGO_BIN_EXE_cinto"));
+    // In the test's own folder, so that no drill reads or writes a person's progress.
+    command.env("CINTO_DATA", "data");
+    command
 }
 
 /// Standard output and then standard error.

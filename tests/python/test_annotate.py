@@ -5,18 +5,26 @@ import subprocess
 
 import chess.pgn
 import pytest
-from playwright.sync_api import sync_playwright
+from board import HOSTILE, expect_note, expect_piece, move, press
+from playwright.sync_api import expect
 
-HOSTILE = "</script><img src=x onerror=alert(1)><!--"
 GAMES = f"""[White "{HOSTILE}"]
 [Black "Bob"]
 
-1. e4 {{{HOSTILE}}} e5 2. Nf3 d6 3. Bc4 Bg4 4. Nc3 g6 5. Nxe5 Bxd1 6. Bxf7+ Ke7 7. Nd5# 1-0
+1. e4!? {{{HOSTILE}}} e5 2. Nf3 d6 3. Bc4 Bg4 4. Nc3 g6 5. Nxe5 Bxd1 6. Bxf7+ Ke7 7. Nd5# 1-0
 
-[White "Ann"]
-[FEN "6k1/5ppp/8/8/8/8/5PPP/R5K1 w - - 0 1"]
+[White "Bob"]
+[Black "Zoë"]
+[FEN "6k1/5ppp/8/8/8/8/2r2PPP/RR4K1 w - - 0 1"]
 
-1. Kf1 *
+1. h3 *
+
+[White "Bob"]
+[FEN "8/5P1k/5K2/8/8/8/8/8 w - - 0 1"]
+
+1. f8=N+ *
+
+1. Ke2 *
 """
 
 
@@ -49,44 +57,64 @@ def test_python_chess_finds_every_move_tag_and_comment(binary, test_data):
             assert all(node.eval() or node.board().is_checkmate() for node in judged)
 
 
-@pytest.fixture
-def page(binary, program, tmp_path):
-    path = tmp_path / "games.html"
-    command = [binary, "annotate", "-", "--nodes", "3000", "--html", path]
-    subprocess.run(command, input=GAMES.encode(), check=True, capture_output=True)
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=program("chromium"))
-        page, faults = browser.new_page(viewport={"width": 360, "height": 740}), []
-        page.on("pageerror", lambda error: faults.append(error))
-        page.on(
-            "request", lambda request: request.url.startswith("file:") or faults.append(request)
-        )
-        page.goto(path.as_uri())
-        yield page
-        assert faults == []
+@pytest.fixture(scope="module")
+def address(binary, tmp_path_factory):
+    path = tmp_path_factory.mktemp("page") / "games.html"
+    command = [binary, "annotate", "-", "--nodes", "3000", "--html", path, "--player", "bob"]
+    run = subprocess.run(command, input=GAMES.encode(), capture_output=True, check=False)
+    assert run.returncode == 3, run.stderr
+    return path.as_uri()
 
 
-def test_the_page_steps_flips_quizzes_and_keeps_text_as_text(page):
-    def note():
-        return page.inner_text("#note")
-
-    def click_square(file, rank):
-        size = page.locator("#board").bounding_box()["width"] / 8
-        page.click("#board", position={"x": (file + 0.5) * size, "y": (7.5 - rank) * size})
-
-    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+def test_the_page_steps_through_variations_and_keeps_its_place_and_text(page, address):
+    page.goto(address)
+    expect_note(page, "Philidor Defense")
     page.keyboard.press("ArrowRight")
-    assert "1. e4" in note() and HOSTILE in note() and page.locator("img").count() == 0
+    expect_note(page, "1. e4!?", HOSTILE)
+    assert page.locator("img").count() == 0
     page.click("#moves >> text=Bxd1??")
-    assert "It allows a mate in 2" in note() and page.locator("#board .arrow").count() == 2
-    page.click("#graph", position={"x": 330, "y": 20})
-    assert "7. Nd5#" in note()
-    page.click("#flip")
-    assert page.inner_text("#bottom-player") == "Bob"
+    expect_note(page, "It allows a mate in 2")
+    assert page.locator(".arrow").count() == 2
+    for key in ["ArrowDown", "ArrowDown", "End"]:
+        page.keyboard.press(key)
+    page.reload()
+    expect(page.locator(".variation [aria-current]")).to_have_text("7. Nd5#")
+    press(page, "Report")
+    page.locator("tr", has_text="mate").locator("summary").first.click()
+    press(page, "game 1, 5... Bxd1")
+    expect_note(page, "Bxd1??")
+    page.go_back()
+    page.go_back()
+    expect(page.locator(".variation [aria-current]")).to_have_text("7. Nd5#")
 
-    page.select_option("#games", index=1)
-    page.click("#retry")
-    for target, answer in [((0, 4), "prefers another move"), ((0, 7), "Yes, Ra8#")]:
-        click_square(0, 0)
-        click_square(*target)
-        assert answer in note()
+
+def test_a_game_is_found_by_name_and_a_skipped_one_is_mentioned(page, address):
+    page.goto(address)
+    page.get_by_text("(1 skipped)").click()
+    page.get_by_text("Skipped: White's move 1, Ke2").wait_for()
+    page.get_by_label("Find a game").fill("zoe")
+    page.locator(".list a").click()
+    expect(page.locator(".player").first).to_have_text("Zoë")
+    start = page.locator("#graph polygon").get_attribute("points").split()[1]
+    assert start == "0,0"
+
+
+def test_the_quiz_moves_the_piece_takes_any_good_move_and_keeps_score(page, address):
+    for mate in ["a1a8", "b1b8"]:
+        page.goto(f"{address}#/2")
+        page.reload()
+        press(page, "Try your mistakes again")
+        move(page, mate)
+        expect_note(page, "Yes, R", "Score: 1")
+        expect_piece(page, mate[2:], "white rook")
+    page.goto(f"{address}#/3")
+    press(page, "Try your mistakes again")
+    move(page, "f7f8")
+    press(page, "white queen")
+    expect_note(page, "Not f8=Q. It gives stalemate")
+    press(page, "Try again")
+    move(page, "f7f8")
+    press(page, "white rook")
+    expect_note(page, "Yes, f8=R")
+    press(page, "Finish")
+    expect_note(page, "0 of 1 at the first try")

@@ -11,8 +11,7 @@ use cinto_movegen::pgn::{Entry, Reader, Record};
 use rapidhash::v3::rapidhash_v3;
 
 use super::input::{Inputs, as_escaped_lines, without_mark};
-use super::notes;
-use crate::review::is_annotated;
+use crate::notes::{self, is_annotated};
 
 /// A hash of what a game or a line says, apart from Cinto's notes and from how it is laid out.
 pub type Fingerprint = u64;

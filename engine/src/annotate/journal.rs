@@ -4,17 +4,26 @@
 //! run ends, the next goes on from there.
 
 use std::fs::{self, File, TryLockError};
-use std::io::{BufRead, BufReader, Read, Seek, SeekFrom, Write};
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
 use cinto_files::{copy_permissions, is_unsupported, warn};
-use cinto_movegen::pgn::{Reader, Record};
+use cinto_movegen::pgn::{PgnError, Reader, Record};
 use cinto_search::files::open_regular;
 
 use super::fingerprint::{self, Fingerprint, Stock};
 
 const HEADING: &str = "% Cinto has not finished this file (format 1). Settings: ";
+
+/// What is added to the output.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Part {
+    /// It would take time to make again.
+    AnnotatedGame,
+    CopiedGame,
+    Text,
+}
 
 pub struct Journal {
     path: PathBuf,
@@ -95,25 +104,23 @@ impl Journal {
         (self.length, self.games, self.is_worth_keeping) = (kept as u64, games, games > 0);
         self.file.set_len(self.length)?;
         if kept == 0 {
-            self.add(self.heading.clone().as_bytes(), false, false)?;
+            self.add(self.heading.clone().as_bytes(), Part::Text)?;
         }
         Ok(games)
     }
 
-    /// Hands over each sound game that it holds.
-    pub fn for_each(&mut self, mut visit: impl FnMut(&Record) -> Result<()>) -> Result<()> {
-        for entry in Reader::new(BufReader::new(self.content()?)) {
-            entry?.game.iter().flatten().try_for_each(&mut visit)?;
-        }
-        Ok(())
+    /// Each game that it holds.
+    pub fn games(&mut self) -> Result<impl Iterator<Item = io::Result<Result<Record, PgnError>>>> {
+        let entries = Reader::new(BufReader::new(self.content()?));
+        Ok(entries.filter_map(|entry| entry.map(|entry| entry.game).transpose()))
     }
 
-    pub fn add(&mut self, text: &[u8], is_game: bool, is_work: bool) -> Result<()> {
+    pub fn add(&mut self, text: &[u8], part: Part) -> Result<()> {
         self.file.seek(SeekFrom::Start(self.length))?;
         self.file.write_all(text).inspect_err(|_| drop(self.file.set_len(self.length)))?;
         self.length += text.len() as u64;
-        self.games += usize::from(is_game);
-        self.is_worth_keeping |= is_work;
+        self.games += usize::from(part != Part::Text);
+        self.is_worth_keeping |= part == Part::AnnotatedGame;
         Ok(())
     }
 

@@ -1,35 +1,30 @@
 //! `cinto annotate`: marks and explains the moves of every game in a file.
 
-mod annotator;
-mod evals;
 mod fingerprint;
 mod input;
 mod journal;
-mod notes;
 mod output;
 mod page;
 mod progress;
-mod seal;
-mod summary;
 mod writer;
 
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use cinto_files::{path_argument, quoted};
-use cinto_movegen::Color;
 use cinto_movegen::pgn::{Entry, MAX_GAME_BYTES, Record};
 use clap::value_parser;
+use rayon::prelude::*;
 
-use crate::review::Effort;
-use annotator::{Annotator, Findings};
+use crate::notes::{self, Annotator, DEFAULT_NODES, Quiz};
+use crate::review::{Effort, Watch};
 use input::Inputs;
+use journal::Part;
 use progress::Progress;
 use writer::Writer;
 
-/// With this, a game of 40 moves takes about ten seconds.
-const DEFAULT_NODES: u64 = 50_000;
 /// With several threads, this many games for each are read before any is written.
 const GAMES_PER_THREAD: usize = 4;
 /// Or as many as have this much text, so that memory stays flat whatever lies between the games.
@@ -58,7 +53,7 @@ pub struct Arguments {
     /// Threads to search with
     #[arg(long, default_value_t = 1, value_parser = value_parser!(u16).range(1..=1024))]
     threads: u16,
-    /// Mark only the moves of a player whose name holds this, in any letter case
+    /// Mark only the moves of a player whose name holds this, in any letter case, and end with a report
     #[arg(long, value_name = "NAME")]
     player: Option<String>,
     /// The file's encoding, such as latin1. The output is then UTF-8 [default: keep the bytes]
@@ -88,14 +83,14 @@ impl Arguments {
         settings
     }
 
-    fn wants_side(&self, record: &Record, color: Color) -> bool {
-        let name = record.tag(&color.to_string()).unwrap_or_default().to_lowercase();
-        self.player.as_ref().is_none_or(|wanted| name.contains(wanted.to_lowercase().trim()))
+    /// Whether White and Black are to be judged. `None` if neither is.
+    fn sides(&self, record: &Record) -> Option<[bool; 2]> {
+        Some(notes::sides_of(record, self.player.as_deref())).filter(|sides| sides.contains(&true))
     }
 
-    /// Whether either side of a game is to be judged.
-    fn wants(&self, record: &Record) -> bool {
-        Color::ALL.into_iter().any(|color| self.wants_side(record, color))
+    /// Only the page needs one.
+    fn quiz(&self, annotator: &Annotator, record: &Record) -> Quiz {
+        self.html.as_ref().map(|_| annotator.quiz(record)).unwrap_or_default()
     }
 }
 
@@ -105,11 +100,22 @@ pub fn run(mut arguments: Arguments) -> Result<bool> {
     let arguments = &arguments;
     output::ensure_apart(arguments)?;
     let mut inputs = Inputs::new(&arguments.files, arguments.encoding)?;
-    let annotator = Annotator::new(arguments)?;
-    let (writer, finished_before) = Writer::open(arguments, &mut inputs)?;
+    let annotator = Annotator::new(arguments.effort(), arguments.threads.into())?;
+    #[cfg(feature = "syzygy")]
+    let tablebases = {
+        let folders = Vec::from_iter(arguments.syzygy.iter().flat_map(std::env::split_paths));
+        let tablebases = cinto_files::open_tablebases(&folders)?;
+        for mut judge in annotator.judges.iter().flat_map(|judge| judge.lock()) {
+            judge.worker.set_tablebases(tablebases.clone());
+        }
+        tablebases
+    };
+    let (writer, finished_before) = Writer::open(arguments, &mut inputs, &annotator)?;
     let mut run = Run {
         arguments,
         annotator,
+        #[cfg(feature = "syzygy")]
+        tablebases,
         writer,
         progress: Progress::new(inputs.size),
         games: 0,
@@ -147,8 +153,17 @@ pub fn run(mut arguments: Arguments) -> Result<bool> {
     if let Some(name) = arguments.player.as_ref().filter(|_| annotated + skipped == 0) {
         anyhow::bail!("no player's name holds {}", quoted(name));
     }
-    run.writer.finish()?;
+    let report = run.writer.finish()?;
     run.progress.finish(&format!("games: {annotated} annotated, {skipped} skipped"));
+    if let Some(report) = report {
+        // Standard output may hold the games.
+        let mut output: Box<dyn Write> = if arguments.output.is_some() {
+            Box::new(io::stdout())
+        } else {
+            Box::new(io::stderr())
+        };
+        write!(output, "{report}").context("cannot write the report")?;
+    }
     Ok(skipped == 0)
 }
 
@@ -158,7 +173,9 @@ fn cannot_write(path: Option<&Path>) -> String {
 
 struct Run<'a> {
     arguments: &'a Arguments,
-    annotator: Annotator<'a>,
+    annotator: Annotator,
+    #[cfg(feature = "syzygy")]
+    tablebases: cinto_search::Tablebases,
     progress: Progress,
     writer: Writer<'a>,
     games: usize,
@@ -171,28 +188,36 @@ impl Run<'_> {
     fn count(&mut self, entry: &Entry) {
         self.games += usize::from(entry.game.is_some());
         self.annotated +=
-            usize::from(matches!(&entry.game, Some(Ok(it)) if self.arguments.wants(it)));
+            usize::from(matches!(&entry.game, Some(Ok(it)) if self.arguments.sides(it).is_some()));
         self.skipped += usize::from(matches!(entry.game, Some(Err(_))));
         self.progress.advance(entry.text.len(), self.games);
     }
 
-    fn annotate(&mut self, batch: Vec<(&Path, Entry)>) -> Result<()> {
-        let (files, entries): (Vec<_>, Vec<_>) = batch.into_iter().unzip();
-        let findings = self.annotator.review(&entries)?;
-        self.annotator.faults().iter().for_each(|fault| self.progress.warn(fault));
-        let mut games = files.into_iter().zip(entries).zip(findings);
-        games.try_for_each(|((file, entry), findings)| self.write(file, entry, findings))
+    fn annotate(&mut self, mut batch: Vec<(&Path, Entry)>) -> Result<()> {
+        let Self { arguments, annotator, .. } = &*self;
+        let annotate = |(_, entry): &mut (_, Entry)| {
+            let record = entry.game.as_mut()?.as_mut().ok()?;
+            annotator.annotate(record, arguments.sides(record)?, &Watch::default())?;
+            Some(arguments.quiz(annotator, record))
+        };
+        let quizzes: Vec<_> =
+            annotator.pool.install(|| batch.par_iter_mut().with_max_len(1).map(annotate).collect());
+        #[cfg(feature = "syzygy")]
+        self.tablebases.take_failures().iter().for_each(|it| self.progress.warn(&it.to_string()));
+        let mut games = batch.into_iter().zip(quizzes);
+        games.try_for_each(|((file, entry), quiz)| self.write(file, entry, quiz))
     }
 
-    fn write(&mut self, file: &Path, entry: Entry, findings: Option<Findings>) -> Result<()> {
+    /// A game that has been annotated comes with a quiz.
+    fn write(&mut self, file: &Path, entry: Entry, quiz: Option<Quiz>) -> Result<()> {
         self.count(&entry);
         let of_file = (self.arguments.files.len() > 1).then(|| format!(" (in {})", file.display()));
         let game = format!("game {}{}", self.games, of_file.unwrap_or_default());
         if let Some(flaw) = entry.flaw.filter(|_| matches!(entry.game, Some(Ok(_)))) {
             self.progress.warn(&format!("{game}, {flaw}; it is kept as a comment"));
         }
-        match (entry.game, findings) {
-            (Some(Ok(mut record)), Some(findings)) => {
+        match (entry.game, quiz) {
+            (Some(Ok(record)), Some(quiz)) => {
                 let mut warnings = record.castling_notes();
                 warnings.extend(notes::contradiction(&record));
                 if self.arguments.html.is_some()
@@ -206,10 +231,10 @@ impl Run<'_> {
                 for warning in warnings {
                     self.progress.warn(&format!("{game}, line {}: {warning}", entry.line));
                 }
-                notes::write(&mut record, &findings);
-                self.writer.add_game(&record)
+                self.writer.show(self.games, Ok((&record, &quiz)))?;
+                self.writer.add(&record.to_bytes(), Part::AnnotatedGame)
             }
-            (Some(Ok(record)), None) => self.writer.add(&record.to_bytes(), true, false),
+            (Some(Ok(record)), None) => self.writer.add(&record.to_bytes(), Part::CopiedGame),
             (Some(Err(error)), _) => {
                 self.progress.warn(&format!("{game}, {error}; it is copied unchanged"));
                 let ending = match () {
@@ -217,14 +242,12 @@ impl Run<'_> {
                     () if entry.text.ends_with(b"\n") => "\n",
                     () => "\n\n",
                 };
-                self.writer.add(
-                    &[input::without_mark(&entry.text), ending.as_bytes()].concat(),
-                    true,
-                    false,
-                )
+                self.writer.show(self.games, Err(&error.fault))?;
+                let text = [input::without_mark(&entry.text), ending.as_bytes()].concat();
+                self.writer.add(&text, Part::CopiedGame)
             }
-            (None, _) if entry.is_overflow => self.writer.add(&entry.text, false, false),
-            (None, _) => self.writer.add(&input::as_escaped_lines(&entry.text), false, false),
+            (None, _) if entry.is_overflow => self.writer.add(&entry.text, Part::Text),
+            (None, _) => self.writer.add(&input::as_escaped_lines(&entry.text), Part::Text),
         }
     }
 }

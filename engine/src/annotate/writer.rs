@@ -9,14 +9,16 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 use cinto_files::{INTERRUPTED, on_one_line};
-use cinto_movegen::pgn::Record;
+use cinto_movegen::pgn::{Fault, Record};
 use signal_hook::consts::{SIGINT, SIGTERM};
 
 use super::input::Inputs;
-use super::journal::Journal;
+use super::journal::{Journal, Part};
 use super::output::{Destination, is_in_place};
 use super::page::{Page, ensure_earlier_page};
 use super::{Arguments, cannot_write, fingerprint};
+use crate::notes::{Annotator, Quiz};
+use crate::report::Report;
 
 pub struct Writer<'a> {
     arguments: &'a Arguments,
@@ -24,6 +26,7 @@ pub struct Writer<'a> {
     pgn: Option<Destination>,
     journal: SharedJournal,
     page: Option<Page>,
+    report: Option<Report>,
 }
 
 /// Whoever holds it, nothing is half written when they get it.
@@ -56,13 +59,17 @@ impl SharedJournal {
 impl<'a> Writer<'a> {
     /// Refuses now whatever could not be written, or would be lost. Also returns how many games an
     /// earlier run has finished.
-    pub fn open(arguments: &'a Arguments, inputs: &mut Inputs) -> Result<(Self, usize)> {
+    pub fn open(
+        arguments: &'a Arguments,
+        inputs: &mut Inputs,
+        annotator: &Annotator,
+    ) -> Result<(Self, usize)> {
         let &Arguments { ref output, ref html, force, .. } = arguments;
         // These come before the input is read, so that they notice any later save to it.
         let open = |path: &Path| Destination::new(path).with_context(|| cannot_write(Some(path)));
         let [pgn, page] = [output, html].map(|path| path.as_deref().map(open).transpose());
-        let (mut writer, page) =
-            (Self { arguments, pgn: pgn?, journal: Default::default(), page: None }, page?);
+        let (pgn, page, report) = (pgn?, page?, arguments.player.as_deref().map(Report::new));
+        let mut writer = Self { arguments, pgn, journal: Default::default(), page: None, report };
         if let Some(Destination { path, .. }) = &writer.pgn {
             let journal = Journal::open(path, &arguments.settings());
             *writer.journal.get() = Some(journal.with_context(|| cannot_write(output.as_deref()))?);
@@ -90,42 +97,48 @@ impl<'a> Writer<'a> {
 
         writer.page =
             page.map(Page::begin).transpose().with_context(|| cannot_write(html.as_deref()))?;
-        let mut finished = 0;
-        if let (Some(journal), Some(pgn)) = (&mut *writer.journal.get(), &writer.pgn) {
+        let (mut finished, journal) = (0, writer.journal.clone());
+        if let (Some(journal), Some(pgn)) = (&mut *journal.get(), &writer.pgn) {
             finished = journal
                 .resume(&input, force)
                 .with_context(|| refusal(&Journal::path_for(&pgn.path)))?;
-            if let Some(page) = &mut writer.page {
-                journal.for_each(|record| {
-                    if arguments.wants(record) { page.add(record) } else { Ok(()) }
-                })?;
+            for (number, game) in (1..).zip(journal.games()?) {
+                match &game? {
+                    Ok(record) if arguments.sides(record).is_none() => {}
+                    Ok(record) => {
+                        writer.show(number, Ok((record, &arguments.quiz(annotator, record))))?
+                    }
+                    Err(error) => writer.show(number, Err(&error.fault))?,
+                }
             }
         }
         Ok((writer, finished))
     }
 
-    pub fn add_game(&mut self, record: &Record) -> Result<()> {
-        let added = self.page.iter_mut().try_for_each(|page| page.add(record));
-        self.add(&record.to_bytes(), true, true)?;
+    /// Adds the game with this number to the page and the report, or says there why it is skipped.
+    pub fn show(&mut self, number: usize, game: Result<(&Record, &Quiz), &Fault>) -> Result<()> {
+        if let (Some(report), Ok((record, _))) = (&mut self.report, game) {
+            report.add(number, record);
+        }
+        let added = self.page.iter_mut().try_for_each(|page| page.add(number, game));
         added.with_context(|| cannot_write(self.arguments.html.as_deref()))
     }
 
-    /// `is_work` says whether making the text again would take time.
-    pub fn add(&mut self, text: &[u8], is_game: bool, is_work: bool) -> Result<()> {
+    pub fn add(&mut self, text: &[u8], part: Part) -> Result<()> {
         let written = match &mut *self.journal.get() {
-            Some(journal) => journal.add(text, is_game, is_work),
+            Some(journal) => journal.add(text, part),
             None => print(text).map_err(Into::into),
         };
         written.with_context(|| cannot_write(self.arguments.output.as_deref()))
     }
 
-    pub fn finish(mut self) -> Result<()> {
+    pub fn finish(mut self) -> Result<Option<Report>> {
         let Arguments { output, html, .. } = self.arguments;
         let mut journal = self.journal.get();
         // If one fails, the other is still worth having.
         let pgn = self.pgn.take().zip(journal.as_mut());
         let pgn = pgn.map_or(Ok(None), |(pgn, journal)| pgn.commit(journal.content()?));
-        let page = self.page.take().map_or(Ok(None), Page::finish);
+        let page = self.page.take().map_or(Ok(None), |page| page.finish(self.report.as_ref()));
         journal.take().into_iter().for_each(|journal| journal.close(pgn.is_ok() && page.is_ok()));
         for (result, name) in [(pgn, output), (page, html)] {
             if let Some(beside) = result.with_context(|| cannot_write(name.as_deref()))? {
@@ -134,7 +147,7 @@ impl<'a> Writer<'a> {
                 bail!("{}: {cause}", cannot_write(name.as_deref()));
             }
         }
-        Ok(())
+        Ok(self.report.take())
     }
 }
 

@@ -1,5 +1,6 @@
-//! Opening books: Polyglot files, and repertoires in PGN.
+//! Opening books, as Polyglot files or repertoires in PGN, and the openings' names.
 
+mod names;
 mod polyglot;
 mod repertoire;
 
@@ -11,6 +12,7 @@ use cinto_movegen::{Game, Move};
 use rand::prelude::*;
 use rand::rngs::Xoshiro256PlusPlus;
 
+pub use names::Opening;
 use polyglot::Polyglot;
 pub use polyglot::key as polyglot_key;
 use repertoire::Repertoire;

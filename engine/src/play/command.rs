@@ -4,10 +4,11 @@ use std::io::ErrorKind;
 use std::path::PathBuf;
 
 use cinto_files::{is_blank, quoted, unquoted, words};
-use cinto_movegen::{MovePattern, Square};
+use cinto_movegen::Square;
 
 use super::console::{Keyboard, check_output, say_safely};
 use crate::practice::Command;
+use crate::practice::spoken::move_text;
 
 pub enum Typed {
     Game(Command),
@@ -15,7 +16,9 @@ pub enum Typed {
     Skip,
     Flip,
     Board,
-    Rules,
+    Save(Option<PathBuf>),
+    /// With a topic.
+    Rules(Option<String>),
     Help,
     Quit,
 }
@@ -48,12 +51,13 @@ fn parse(line: &str) -> Option<Result<Typed, String>> {
     let game = |command: Result<Command, String>| command.map(Typed::Game);
     Some(match &first.to_lowercase()[..] {
         "moves" => game(argument.map(square).transpose().map(Command::Moves)),
-        "save" => game(Ok(Command::Save(argument.map(file)))),
+        "save" => Ok(Typed::Save(argument.map(file))),
         "back" => game(plies().map(Command::Back)),
         "forward" => game(plies().map(Command::Forward)),
         "retry" => game(count(argument).map(Command::Retry)),
         "coach" => game(argument.map(switch).transpose().map(Command::Coach)),
         "hint" => bare(Typed::Game(Command::Hint)),
+        "threat" => bare(Typed::Game(Command::Threat)),
         "undo" => bare(Typed::Game(Command::Undo)),
         "draw" => bare(Typed::Game(Command::Draw)),
         "yes" | "y" | "accept" => bare(Typed::Game(Command::Answer(true))),
@@ -65,10 +69,14 @@ fn parse(line: &str) -> Option<Result<Typed, String>> {
         "skip" => bare(Typed::Skip),
         "flip" => bare(Typed::Flip),
         "board" => bare(Typed::Board),
-        "rules" => bare(Typed::Rules),
+        "rules" => Ok(Typed::Rules(argument.map(str::to_lowercase))),
         "help" | "?" => bare(Typed::Help),
         "quit" | "exit" => bare(Typed::Quit),
-        _ => game(move_text(line).map(Command::Move)),
+        _ => game(move_text(line).and_then(|text| {
+            let refusal =
+                || format!("{} is neither a move nor a command; 'help' shows both.", quoted(line));
+            text.map(Command::Move).ok_or_else(refusal)
+        })),
     })
 }
 
@@ -94,21 +102,4 @@ fn switch(text: &str) -> Result<bool, String> {
 
 fn square(text: &str) -> Result<Square, String> {
     text.to_lowercase().parse().map_err(|_| format!("{} is not a square, as e2 is.", quoted(text)))
-}
-
-/// People put spaces inside a move, and copy its number too.
-fn move_text(line: &str) -> Result<String, String> {
-    let text: String = words(line).collect();
-    let unnumbered = text.trim_start_matches(|symbol: char| symbol.is_ascii_digit());
-    let text = if unnumbered.starts_with('.') { unnumbered.trim_start_matches('.') } else { &text };
-    match MovePattern::readings(text).next() {
-        Some(_) => Ok(text.to_owned()),
-        None if MovePattern::readings(&text.to_ascii_lowercase()).next().is_some() => Err(format!(
-            "{} begins with no piece's letter. Those are K, Q, R, B and N; a pawn's file is small.",
-            quoted(text)
-        )),
-        None => {
-            Err(format!("{} is neither a move nor a command; 'help' shows both.", quoted(line)))
-        }
-    }
 }

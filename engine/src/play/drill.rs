@@ -2,18 +2,36 @@
 
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use cinto_movegen::{Bitboard, Color, Move};
 
 use super::board::View;
 use super::command::{Typed, next};
 use super::console::{Keyboard, check_output, has_color, say, say_safely};
 use crate::practice::explain::{name, read_move};
-use crate::practice::{Answer, Card, Command, Drill};
+use crate::practice::{Answer, Card, Command, Deck, Drill, Progress, data_folder};
 use crate::review::{move_number, numbered, san};
 
 pub fn run(path: &Path, side: Option<Color>) -> Result<()> {
-    let (mut drill, mut keyboard) = (Drill::open(path, side, say_safely)?, Keyboard::new()?);
+    let deck = Deck::read(path, side, say_safely)
+        .with_context(|| format!("cannot drill {}", path.display()))?;
+    let forgets =
+        |cause: anyhow::Error| say_safely(&format!("Answers are not remembered: {cause:#}."));
+    let memory = data_folder()
+        .and_then(|folder| Ok((Progress::read(&folder)?, folder)))
+        .map_err(forgets)
+        .ok();
+    let memory = memory.as_ref().map(|(progress, folder)| (&**folder, progress));
+    let (mut drill, mut keyboard) = (Drill::new(deck, memory), Keyboard::new()?);
+    match (&drill.agenda, drill.agenda.next) {
+        (agenda, Some(date)) if agenda.is_empty() => {
+            say(&format!("Nothing is due before {date}, so here is everything."))
+        }
+        (_, Some(date)) => {
+            say(&format!("The positions that you know are left out. The next is due on {date}."))
+        }
+        _ => {}
+    }
     say(&format!(
         "Positions to answer: {}. Type a move, or 'hint', 'skip' or 'quit'.",
         drill.len()
@@ -21,14 +39,18 @@ pub fn run(path: &Path, side: Option<Color>) -> Result<()> {
     while let Some(card) = drill.card()
         && let Some(mv) = ask(&mut drill, &card, &mut keyboard)?
     {
-        let Answer { is_right, comes_back } = drill.answer(&card, mv);
-        let answers: Vec<_> =
-            card.answers.iter().map(|&mv| san(card.game.position(), mv)).collect();
-        say(&format!(
-            "{} {}.",
-            if is_right { "Right:" } else { "The answer is" },
-            answers.join(" or ")
-        ));
+        let Answer { is_right, comes_back, objection, remembered } = drill.answer(&card, mv);
+        let name = |&mv: &Move| san(card.game.position(), mv);
+        let answers = card.answers.iter().map(name).collect::<Vec<_>>().join(" or ");
+        if let Some((mv, (text, _))) = mv.zip(objection) {
+            say(&format!("Not {}. {text}", name(&mv)));
+        }
+        say(&match mv.filter(|mv| !card.answers.contains(mv)) {
+            _ if !is_right => format!("The answer is {answers}."),
+            Some(other) => format!("Right: {} is as good as {answers}.", name(&other)),
+            None => format!("Right: {answers}."),
+        });
+        remembered.unwrap_or_else(forgets);
         card.mistake
             .iter()
             .filter(|(_, note)| !note.is_empty())

@@ -1,49 +1,105 @@
 //! A practice game in the terminal: what is typed becomes commands, and events become sentences.
 
+use std::path::PathBuf;
+
 use anyhow::Result;
 use cinto_movegen::{Bitboard, Color};
 
 use super::board::View;
 use super::command::{Typed, next};
 use super::console::{Keyboard, check_output, has_color, say, say_safely};
+use super::rules;
+use super::safeguard::{Rescue, Safeguard};
 use crate::practice::explain::list;
 use crate::practice::players::Players;
-use crate::practice::{Command, Event, Practice, Question, Rescue, Table, clock};
+use crate::practice::storage::{self, Saved};
+use crate::practice::{Command, Event, Hint, Practice, Question, Table, clock};
 use crate::review::{move_number, numbered, san};
 
-/// Plays one game, and says whether the person wants another. However it ends, it is saved.
-pub fn run(practice: &mut Practice, keyboard: &mut Keyboard, table: Table) -> Result<bool> {
-    if let Players::AgainstCinto { cinto, sparring } = table.players {
-        say(&format!("You play {} against Cinto, rated {}.", !cinto, sparring.rating));
-    }
-    say("Type a move, such as e4, Nf3 or g1f3. 'help' lists the commands, and 'rules' the rules.");
-    let bottom = table.players.cinto().map_or(Color::White, |cinto| !cinto);
-    let mut view = View { bottom, in_color: has_color() };
-    practice.begin(table).into_iter().for_each(|event| tell(practice, &view, event));
-    let wants_another = loop {
-        let typed = match next(keyboard, &prompt(practice)) {
-            Ok(typed) => typed,
-            Err(cause) => break Err(cause),
-        };
-        let command =
-            if let Typed::Game(command) = &typed { command.clone() } else { Command::Wait };
-        practice.execute(command).into_iter().for_each(|event| tell(practice, &view, event));
-        match typed {
-            Typed::Game(_) => {}
-            Typed::Quit => break Ok(false),
-            Typed::New => break Ok(true),
-            Typed::Flip => {
-                view.bottom = !view.bottom;
-                show(practice, &view);
-            }
-            Typed::Board => show(practice, &view),
-            Typed::Rules => say(include_str!("rules.txt")),
-            Typed::Help => say(include_str!("help.txt")),
-            Typed::Skip => say("Only a drill has something to skip."),
+pub struct Session<'a> {
+    practice: &'a mut Practice,
+    safeguard: &'a Safeguard,
+    /// The game's place in a file, if Cinto has saved it before.
+    saved: Option<Saved>,
+    view: View,
+}
+
+impl<'a> Session<'a> {
+    pub fn new(practice: &'a mut Practice, safeguard: &'a Safeguard, saved: Option<Saved>) -> Self {
+        Self {
+            practice,
+            safeguard,
+            saved,
+            view: View { bottom: Color::White, in_color: has_color() },
         }
-    };
-    tell_rescue(practice.safeguard.unsaved().hand_over());
-    wants_another.and_then(|wants| check_output().map(|()| wants))
+    }
+
+    /// Plays one game, and says whether the person wants another. However it ends, it is saved.
+    pub fn run(mut self, keyboard: &mut Keyboard, table: Table) -> Result<bool> {
+        if let Players::AgainstCinto { cinto, sparring } = table.players {
+            say(&format!("You play {} against Cinto, rated {}.", !cinto, sparring.rating));
+            self.view.bottom = !cinto;
+        }
+        say(
+            "Type a move, such as e4, Nf3 or g1f3. 'help' lists the commands, and 'rules' the rules.",
+        );
+        let events = self.practice.begin(table);
+        self.follow(events);
+        let wants_another = loop {
+            let typed = match next(keyboard, &prompt(self.practice)) {
+                Ok(typed) => typed,
+                Err(cause) => break Err(cause),
+            };
+            let command =
+                if let Typed::Game(command) = &typed { command.clone() } else { Command::Wait };
+            let events = self.practice.execute(command);
+            self.follow(events);
+            match typed {
+                Typed::Game(_) => {}
+                Typed::Quit => break Ok(false),
+                Typed::New => break Ok(true),
+                Typed::Save(path) => {
+                    self.save(path).unwrap_or_else(|cause| say_safely(&format!("{cause:#}.")))
+                }
+                Typed::Flip => {
+                    self.view.bottom = !self.view.bottom;
+                    show(self.practice, &self.view);
+                }
+                Typed::Board => show(self.practice, &self.view),
+                Typed::Rules(topic) => rules::explain(topic.as_deref()),
+                Typed::Help => say(include_str!("help.txt")),
+                Typed::Skip => say("Only a drill has something to skip."),
+            }
+        };
+        tell_rescue(self.safeguard.unsaved().hand_over());
+        wants_another.and_then(|wants| check_output().map(|()| wants))
+    }
+
+    /// Tells what has happened, and then any reply to it.
+    fn follow(&mut self, events: Vec<Event>) {
+        if events.iter().any(|event| matches!(event, Event::RecordChanged)) {
+            self.safeguard.unsaved().keep(self.practice.sheet.to_save());
+        }
+        events.into_iter().for_each(|event| tell(self.practice, &self.view, event));
+        if self.practice.owes_reply() {
+            let events = self.practice.execute(Command::Reply);
+            self.follow(events);
+        }
+    }
+
+    fn save(&mut self, path: Option<PathBuf>) -> Result<()> {
+        let path = path.or_else(|| self.saved.as_ref().map(|saved| saved.path.clone()));
+        let save = || storage::save(&self.practice.sheet.to_save(), path, self.saved.as_ref());
+        let (saved, earlier_games) = self.safeguard.unsaved().replace_by(save)?;
+        let place = (earlier_games > 0).then(|| format!(", as game {}", earlier_games + 1));
+        say_safely(&format!(
+            "The game is saved in {}{}.",
+            saved.path.display(),
+            place.unwrap_or_default()
+        ));
+        self.saved = Some(saved);
+        Ok(())
+    }
 }
 
 fn prompt(practice: &Practice) -> String {
@@ -72,6 +128,7 @@ fn tell(practice: &Practice, view: &View, event: Event) {
         Event::Asked(Question::CintosOffer) => {
             say("Cinto offers a draw. Type 'yes' to accept, or play on.")
         }
+        Event::RecordChanged => {}
         // The prompt asks it.
         Event::Asked(Question::SecondTry) => {}
         Event::CintoAnsweredOffer { accepts: true } => say("Cinto accepts the draw."),
@@ -82,8 +139,15 @@ fn tell(practice: &Practice, view: &View, event: Event) {
             from.inspect(|_| say(&view.draw(&practice.sheet.shown, targets)));
             say(&format!("Legal moves: {}.", list(position, *moves)));
         }
-        Event::Hint(hint) => say(&format!("Hint: {hint}")),
-        Event::Objection(objection) => say(&format!("Coach: {objection}")),
+        Event::Hint(Hint::Idea, text) => {
+            say(&format!("Hint: {text} 'hint' again names the piece."))
+        }
+        Event::Hint(Hint::Piece(_), text) => {
+            say(&format!("Hint: {text} 'hint' again gives the move."))
+        }
+        Event::Hint(Hint::Move(_), text) => say(&format!("Hint: {text}")),
+        Event::Threat(threat) => say(&threat.text),
+        Event::Objection(objection) => say(&format!("Coach: {}", objection.text)),
         Event::CoachSwitched { is_on: true } => {
             say("The coach is on, and will stop you after a blunder.")
         }
@@ -92,14 +156,6 @@ fn tell(practice: &Practice, view: &View, event: Event) {
             [] => say(&format!("{player} made no mistake that Cinto can find.")),
             lines => say(&format!("{player}'s worst moves:\n  {}", lines.join("\n  "))),
         },
-        Event::Saved { path, earlier_games } => {
-            let place = (earlier_games > 0).then(|| format!(", as game {}", earlier_games + 1));
-            say_safely(&format!(
-                "The game is saved in {}{}.",
-                path.display(),
-                place.unwrap_or_default()
-            ));
-        }
         Event::Refused(cause) => say_safely(&format!("{cause:#}.")),
     }
 }

@@ -1,12 +1,11 @@
 //! From the command line to a game that is ready to begin.
 
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
 
 use anyhow::{Context, Result, ensure};
 use cinto_files::path_argument;
-use cinto_movegen::pgn::{self, Line, Record, UNFINISHED};
-use cinto_movegen::{Color, Game, Position, Square, Variant};
+use cinto_movegen::pgn::{self, Line, Record};
+use cinto_movegen::{Color, Position, Variant};
 use cinto_search::Sparring;
 use clap::value_parser;
 use rand::prelude::*;
@@ -16,7 +15,8 @@ use crate::openings::{Book, Remarks};
 use crate::practice::Table;
 use crate::practice::clock::TimeControl;
 use crate::practice::ending;
-use crate::practice::players::{EVENT, Players};
+use crate::practice::players::Players;
+use crate::practice::setup::{Odds, Start, new_record};
 use crate::practice::storage::{self, Saved};
 use crate::setup::warn_of_castling;
 
@@ -89,17 +89,10 @@ enum Side {
     Random,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Odds {
-    Pawn,
-    Knight,
-    Rook,
-    Queen,
-}
-
 impl Arguments {
-    /// `round` counts the games of one run from 0, so that even with a seed they differ.
-    pub fn set_up(&self, round: u64) -> Result<Table> {
+    /// `round` counts the games of one run from 0, so that even with a seed they differ. Also
+    /// returns the game's place in a file, if Cinto has saved it before.
+    pub fn set_up(&self, round: u64) -> Result<(Table, Option<Saved>)> {
         let seed = (self.seed != 0).then_some(self.seed.wrapping_add(round << 32));
         let rng = &mut SmallRng::seed_from_u64(seed.unwrap_or_else(rand::random));
         let load = self.load.as_ref().filter(|_| round == 0);
@@ -119,10 +112,7 @@ impl Arguments {
         }
         ensure!(!self.pace || time_control.is_some(), "--pace needs a --clock to spend");
         if let Some(odds) = self.odds {
-            let square = [Square::F2, Square::B1, Square::A1, Square::D1][odds as usize];
-            let giver = players.cinto().unwrap_or(Color::White);
-            record.start =
-                record.start.without(square.relative_to(giver)).expect("it is the usual start");
+            record.start = odds.given_by(players.cinto().unwrap_or(Color::White));
         }
         if load.is_none() || ending::describe(&record).is_none() {
             players.sign(&mut record);
@@ -136,7 +126,7 @@ impl Arguments {
         for (color, name) in Color::ALL.into_iter().zip([&self.white, &self.black]) {
             name.iter().for_each(|name| record.set_tag(&color.to_string(), name));
         }
-        Ok(Table { record, players, saved, time_control })
+        Ok((Table { record, players, time_control }, saved))
     }
 
     /// Another game as the flags say. After a loaded one, its players and clock play on.
@@ -146,7 +136,7 @@ impl Arguments {
         players: Players,
         time_control: Option<TimeControl>,
     ) -> Result<Table> {
-        let mut table =
+        let (mut table, _) =
             Self { pace: self.pace && self.load.is_none(), ..self.clone() }.set_up(round)?;
         if self.load.is_some() {
             (table.players, table.time_control) = (players, time_control);
@@ -187,43 +177,16 @@ impl Arguments {
     }
 
     fn new_record(&self, rng: &mut impl Rng) -> Result<Record> {
-        let start = match (&self.fen, self.chess960) {
-            (Some(fen), _) => {
-                warn_of_castling(fen, Variant::Standard);
-                Position::from_fen(fen).context("bad FEN")?
-            }
+        self.fen.iter().for_each(|fen| warn_of_castling(fen, Variant::Standard));
+        let mut record = new_record(match (&self.fen, self.chess960) {
+            (Some(fen), _) => Start::Fen(fen),
             (_, Some(number)) => {
-                Position::chess960(number.unwrap_or_else(|| rng.random_range(0..960)))
-                    .expect("the number is below 960")
+                Start::Chess960(number.unwrap_or_else(|| rng.random_range(0..960)))
             }
-            _ => Position::default(),
-        };
-        let mut record = Record::default();
-        (record.start, record.is_chess960) =
-            (start, self.chess960.is_some() || start.needs_chess960());
-        // A book's key may count an en passant square that the position itself drops.
-        if let Some(passed) =
-            self.fen.as_ref().and_then(|fen| Game::from_fen(fen).ok()?.passed_square())
-        {
-            let mut fields: Vec<_> = start.to_string().split(' ').map(String::from).collect();
-            fields[3] = passed.to_string();
-            record.set_tag("FEN", &fields.join(" "));
-        }
+            _ => Start::Usual,
+        })?;
         if let Some(moves) = &self.moves {
-            record.line = read_moves(&start, moves).context("bad --moves")?;
-        }
-        let today =
-            humantime::format_rfc3339(SystemTime::now()).to_string()[..10].replace('-', ".");
-        for (name, value) in [
-            ("Event", EVENT),
-            ("Site", "?"),
-            ("Date", &today),
-            ("Round", "-"),
-            ("White", "?"),
-            ("Black", "?"),
-            ("Result", UNFINISHED),
-        ] {
-            record.set_tag(name, value);
+            record.line = read_moves(&record.start, moves).context("bad --moves")?;
         }
         Ok(record)
     }

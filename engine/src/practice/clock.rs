@@ -5,6 +5,8 @@ use std::time::Duration;
 use cinto_movegen::Color;
 use cinto_movegen::pgn::{Record, Text};
 
+use crate::notes::clock_after;
+
 const LONGEST: Duration = Duration::from_secs(24 * 3600);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -51,7 +53,7 @@ impl TimeControl {
             .walk(record.start)
             .take(plies)
             .filter(|(position, _)| position.side_to_move() == color);
-        own.filter_map(|(_, step)| read_time(&step.command("clk")?)).last().unwrap_or(self.base)
+        own.filter_map(|(_, step)| clock_after(step)).last().unwrap_or(self.base)
     }
 }
 
@@ -64,10 +66,4 @@ pub fn comment(remaining: Duration) -> Text {
 /// As in "4:07".
 pub fn face(remaining: Duration) -> String {
     format!("{}:{:02}", remaining.as_secs() / 60, remaining.as_secs() % 60)
-}
-
-fn read_time(text: &str) -> Option<Duration> {
-    let seconds =
-        text.split(':').try_fold(0.0, |sum, part| Some(60.0 * sum + part.parse::<f64>().ok()?))?;
-    Duration::try_from_secs_f64(seconds).ok().map(|time| time.min(365 * LONGEST))
 }

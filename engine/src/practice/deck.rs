@@ -8,8 +8,10 @@ use anyhow::{Context, Result, ensure};
 use cinto_files::text_up_to;
 use cinto_movegen::pgn::{Line, Reader, Record, Step};
 use cinto_movegen::{Color, Game, Move, Position};
+use cinto_search::Score;
 
-use crate::review::{better_move, is_annotated, note_on};
+use crate::notes::{better_move, evals, is_annotated, mark_in, note_on};
+use crate::review::Mark;
 
 const MAX_MEBIBYTES: usize = 32;
 
@@ -34,11 +36,13 @@ enum Node {
 #[derive(Default)]
 pub struct Deck {
     /// Whether it asks about Cinto's notes, and not about a repertoire.
-    is_of_mistakes: bool,
+    pub is_of_mistakes: bool,
+    /// Whether it stays a repertoire even if Cinto has annotated its games.
+    is_repertoire: bool,
     starts: Vec<Position>,
     nodes: Vec<Node>,
-    /// The node of each card.
-    cards: Vec<u32>,
+    /// The node of each card, and its first answer.
+    cards: Vec<(u32, Move)>,
     /// The card of each position's key. Lines that transpose share one.
     places: HashMap<u64, u32>,
     /// By card.
@@ -47,10 +51,28 @@ pub struct Deck {
 }
 
 impl Deck {
-    /// `note` hears of what is left out or not taken at its word.
+    pub fn empty_repertoire() -> Self {
+        Self { is_repertoire: true, ..Self::default() }
+    }
+
+    /// Without a side, a repertoire is White's, and the mistakes of both sides count. `note` hears
+    /// of what is left out or not taken at its word.
     pub fn read(path: &Path, side: Option<Color>, note: impl Fn(&str)) -> Result<Self> {
-        let (mut deck, mut number) = (Self::default(), 0);
-        for entry in Reader::new(&text_up_to(path, MAX_MEBIBYTES)?[..]) {
+        let mut deck = Self::default();
+        deck.add_games(&text_up_to(path, MAX_MEBIBYTES)?, side, note)?;
+        let wanted = if deck.is_of_mistakes { "mistake" } else { "move" };
+        ensure!(deck.len() > 0, "it holds no {wanted} to ask about");
+        Ok(deck)
+    }
+
+    pub fn add_games(
+        &mut self,
+        pgn: &[u8],
+        side: Option<Color>,
+        note: impl Fn(&str),
+    ) -> Result<()> {
+        let mut number = 0;
+        for entry in Reader::new(pgn) {
             let entry = entry?;
             let Some(game) = entry.game else { continue };
             number += 1;
@@ -60,15 +82,25 @@ impl Deck {
                     for text in record.castling_notes().into_iter().chain(flaw) {
                         note(&format!("In game {number}, {text}."));
                     }
-                    deck.add_game(&record, entry.text.len(), side)
+                    self.add_game(&record, entry.text.len(), side)
                         .context("it does not fit in memory")?;
                 }
                 Err(cause) => note(&format!("Game {number} is left out: {cause}.")),
             }
         }
-        let wanted = if deck.is_of_mistakes { "mistake" } else { "move" };
-        ensure!(deck.len() > 0, "it holds no {wanted} to ask about");
-        Ok(deck)
+        Ok(())
+    }
+
+    /// What a card is remembered by: its FEN, and in a repertoire the move, as another may differ.
+    pub fn name_of(&self, card: &Card) -> String {
+        let fen = card.game.position().without_counters();
+        if self.is_of_mistakes { fen.to_string() } else { format!("{fen}; {}", card.answers[0]) }
+    }
+
+    pub fn card_named(&self, name: &str) -> Option<usize> {
+        let (fen, answer) = name.split_once("; ").map_or((name, None), |(fen, mv)| (fen, Some(mv)));
+        let card = *self.places.get(&fen.parse::<Position>().ok()?.key())? as usize;
+        answer.is_none_or(|it| it == self.cards[card].1.to_string()).then_some(card)
     }
 
     pub fn len(&self) -> usize {
@@ -82,7 +114,7 @@ impl Deck {
         };
         let mut game = Game::default();
         let path: Vec<_> =
-            successors(Some(self.nodes[self.cards[card] as usize]), parent).collect();
+            successors(Some(self.nodes[self.cards[card].0 as usize]), parent).collect();
         for node in path.into_iter().rev() {
             game = Game::new(match node {
                 Node::Start(start) => self.starts[start as usize],
@@ -106,7 +138,7 @@ impl Deck {
         bytes: usize,
         side: Option<Color>,
     ) -> Result<(), TryReserveError> {
-        if !self.is_of_mistakes && is_annotated(record) {
+        if !self.is_of_mistakes && !self.is_repertoire && is_annotated(record) {
             *self = Self { is_of_mistakes: true, ..Self::default() };
         }
         // No move is written in less than two bytes.
@@ -128,7 +160,7 @@ impl Deck {
     fn add(&mut self, line: &Line, start: Position, mut node: u32, side: Option<Color>) {
         for (position, step) in line.walk(start) {
             let answer = if self.is_of_mistakes {
-                better_move(step)
+                better_move(step).filter(|_| !is_hopeless(step, position.side_to_move()))
             } else {
                 step.mv.filter(|_| !step.is_poor())
             };
@@ -137,7 +169,7 @@ impl Deck {
             {
                 let card = *self.places.entry(position.key()).or_insert(self.cards.len() as u32);
                 if card as usize == self.cards.len() {
-                    self.cards.push(node);
+                    self.cards.push((node, answer));
                     let played = step.mv.filter(|_| self.is_of_mistakes);
                     self.mistakes
                         .extend(played.map(|mv| (card, (mv, note_on(step).unwrap_or_default()))));
@@ -157,4 +189,11 @@ impl Deck {
             node = self.nodes.len() as u32 - 1;
         }
     }
+}
+
+/// A move that allows mate is a mere inaccuracy only where all was lost, and there is nothing to learn.
+fn is_hopeless(step: &Step, mover: Color) -> bool {
+    let is_mated =
+        matches!(evals::read(step).map(|it| evals::for_white(it, mover)), Some(Score::Mate(..=0)));
+    is_mated && note_on(step).as_deref().and_then(mark_in) == Some(Mark::Inaccuracy)
 }

@@ -21,6 +21,10 @@ pub fn declare_flag(record: &mut Record, position: &Position) {
     record.set_tag("Termination", TIME_FORFEIT);
 }
 
+pub fn is_on_time(record: &Record) -> bool {
+    record.tag("Termination").is_some_and(|cause| cause == TIME_FORFEIT)
+}
+
 /// False if every way to play the next plies ends the game otherwise, or leaves too little to mate.
 fn could_win(position: &Position, side: Color, plies: u32) -> bool {
     let moves = position.legal_moves();

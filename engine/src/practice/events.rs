@@ -1,7 +1,5 @@
 //! What a person can do in a practice game, and what can come of it.
 
-use std::path::PathBuf;
-
 use cinto_movegen::{Color, Move, MoveList, Position, Square};
 
 #[derive(Clone)]
@@ -11,6 +9,7 @@ pub enum Command {
     /// Asks for the legal moves: all, or those from a square.
     Moves(Option<Square>),
     Hint,
+    Threat,
     Undo,
     /// With the number of the move.
     Retry(Option<u32>),
@@ -23,8 +22,9 @@ pub enum Command {
     /// To the open question.
     Answer(bool),
     Resign,
-    Save(Option<PathBuf>),
     Review,
+    /// Lets the coach look at the last move, and Cinto answer it.
+    Reply,
     /// Only lets the clock run.
     Wait,
 }
@@ -39,7 +39,23 @@ pub enum Question {
     SecondTry,
 }
 
+/// How much a hint gives away.
+#[derive(Clone, Copy)]
+pub enum Hint {
+    Idea,
+    Piece(Square),
+    Move(Move),
+}
+
+/// Something that the coach says, and the move of the opponent's that it is about.
+pub struct Remark {
+    pub text: String,
+    pub mv: Option<Move>,
+}
+
 pub enum Event {
+    /// The game is to be saved again.
+    RecordChanged,
     /// The board is to be shown again.
     PositionChanged,
     /// By resignation, agreement or the clock.
@@ -53,18 +69,15 @@ pub enum Event {
     },
     OfferDeclined,
     LegalMoves(Option<Square>, Box<MoveList>),
-    Hint(String),
+    Hint(Hint, String),
+    Threat(Remark),
     /// What the coach has against the last move.
-    Objection(String),
+    Objection(Remark),
     CoachSwitched {
         is_on: bool,
     },
     /// A person's worst moves, worst first.
     Reviewed(Color, Vec<String>),
-    Saved {
-        path: PathBuf,
-        earlier_games: usize,
-    },
     /// Why a command, or the book, has failed.
     Refused(anyhow::Error),
 }

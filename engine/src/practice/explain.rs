@@ -1,11 +1,12 @@
 //! Which rule forbids a move.
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 use cinto_movegen::{
     Bitboard, Castle, Color, Game, Move, MoveError, MovePattern, Piece, PieceKind, Position,
     Square, Wing, attacks,
 };
 
+use super::spoken::CASTLE;
 use crate::review::san;
 
 /// How far a move gets through the rules. Of several pieces that may be meant, the one that gets
@@ -23,6 +24,9 @@ type Objection = (Stage, String);
 /// The move that a person means by a text which has the form of one.
 pub fn read_move(game: &Game, text: &str) -> Result<Move> {
     let position = game.position();
+    if text == CASTLE {
+        return castling(game);
+    }
     let mv = position.parse_san(text).map_err(|error| match error {
         MoveError::Ambiguous(moves) => {
             anyhow!("{text} is ambiguous. Type one of {}", list(position, moves))
@@ -37,6 +41,21 @@ pub fn read_move(game: &Game, text: &str) -> Result<Move> {
         san(position, mv)
     );
     Ok(mv)
+}
+
+/// For a person who has not said on which side.
+fn castling(game: &Game) -> Result<Move> {
+    let moves = game.position().legal_moves();
+    match moves.into_iter().filter(|mv| mv.is_castling()).collect::<Vec<_>>()[..] {
+        [mv] => Ok(mv),
+        [] => {
+            let [short, long] =
+                [Wing::Kingside, Wing::Queenside].map(|wing| against_castling(game, wing));
+            let long = (long != short).then(|| format!("; on the queen's side, {long}"));
+            bail!("Castling is illegal: {short}{}", long.unwrap_or_default())
+        }
+        _ => bail!("You can castle on either side. Type 'castle kingside' or 'castle queenside'"),
+    }
 }
 
 pub fn list(position: &Position, moves: impl IntoIterator<Item = Move>) -> String {

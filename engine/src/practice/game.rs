@@ -1,10 +1,10 @@
-//! The rules of a practice game: taking turns, the clock, offers, going back and saving.
+//! The rules of a practice game: taking turns, the clock, offers and going back.
 
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
 use cinto_movegen::pgn::{Record, Step};
-use cinto_movegen::{Bitboard, Color, Move, Square};
+use cinto_movegen::{Bitboard, Color, Game, Move, Square};
 use cinto_search::Clock;
 
 use super::clock::{self, TimeControl};
@@ -14,17 +14,13 @@ use super::events::{Command, Event, Question};
 use super::explain::{name, nobody_to_move, read_move};
 use super::opponent::{Decision, Opponent};
 use super::players::Players;
-use super::safeguard::Safeguard;
 use super::sheet::Sheet;
-use super::storage::{self, Saved};
 use crate::openings::Book;
 
 /// A game that is ready to begin.
 pub struct Table {
     pub record: Record,
     pub players: Players,
-    /// Its place in a file, if Cinto has saved it before.
-    pub saved: Option<Saved>,
     pub time_control: Option<TimeControl>,
 }
 
@@ -32,14 +28,14 @@ pub struct Table {
 pub struct Practice {
     opponent: Opponent,
     coach: Coach,
-    is_coaching: bool,
-    pub safeguard: Safeguard,
+    pub is_coaching: bool,
+    /// A move that the coach has not seen yet, and the game before it.
+    unseen: Option<(Game, Move)>,
     pub sheet: Sheet,
     pub players: Players,
     pub time_control: Option<TimeControl>,
     pub question: Option<Question>,
     turn_started: Instant,
-    saved: Option<Saved>,
     /// What has come of the command in hand so far.
     events: Vec<Event>,
 }
@@ -50,27 +46,38 @@ impl Practice {
             opponent: Opponent::new(book)?,
             coach: Coach::new()?,
             is_coaching,
-            safeguard: Safeguard::default(),
+            unseen: None,
             sheet: Sheet::new(Record::default()),
             players: Players::TwoPeople,
             time_control: None,
             question: None,
             turn_started: Instant::now(),
-            saved: None,
             events: Vec::new(),
         })
     }
 
-    /// Begins a game, with Cinto's move if it is Cinto's turn.
-    pub fn begin(&mut self, Table { record, players, saved, time_control }: Table) -> Vec<Event> {
+    pub fn begin(&mut self, Table { record, players, time_control }: Table) -> Vec<Event> {
         (self.sheet, self.players, self.time_control) = (Sheet::new(record), players, time_control);
-        (self.saved, self.question) = (saved, None);
+        (self.unseen, self.question) = (None, None);
         self.opponent.forget(true);
         self.go_on();
         std::mem::take(&mut self.events)
     }
 
+    /// Whether it waits for [`Command::Reply`]. A move is shown and saved first, as a reply takes time.
+    pub fn owes_reply(&self) -> bool {
+        self.unseen.is_some() || self.is_cintos_turn() && self.question.is_none()
+    }
+
+    fn is_cintos_turn(&self) -> bool {
+        let is_playing = self.sheet.is_at_end() && self.sheet.ending().is_none();
+        is_playing && !self.players.is_person(self.sheet.position().side_to_move())
+    }
+
     pub fn execute(&mut self, command: Command) -> Vec<Event> {
+        if self.owes_reply() && !matches!(command, Command::Wait | Command::Undo) {
+            self.reply();
+        }
         let is_too_late = self.check_flag() && matches!(command, Command::Move(_));
         if !is_too_late && let Err(refusal) = self.carry_out(command) {
             self.events.push(Event::Refused(refusal));
@@ -87,7 +94,10 @@ impl Practice {
                 self.go_on();
                 return Ok(());
             }
-            (Some(Question::SecondTry), Move(_) | Moves(_) | Hint | Draw | Resign | Back(_)) => {
+            (
+                Some(Question::SecondTry),
+                Move(_) | Moves(_) | Hint | Threat | Draw | Resign | Back(_),
+            ) => {
                 bail!("Answer yes or no first")
             }
             (Some(_), Draw | Answer(true)) => {
@@ -99,17 +109,24 @@ impl Practice {
                 self.events.push(Event::OfferDeclined);
                 return Ok(());
             }
+            (Some(Question::PersonsOffer), Reply | Wait) => {}
             (Some(Question::PersonsOffer), _) | (Some(Question::CintosOffer), Back(_)) => {
                 self.question = None
             }
-            (None, Move(_) | Moves(_) | Hint | Draw | Resign) => self.ensure_turn(&command)?,
+            (None, Move(_) | Moves(_) | Hint | Threat | Draw | Resign) => {
+                self.ensure_turn(&command)?
+            }
             _ => {}
         }
         match command {
             Answer(_) => bail!("Nothing has been offered"),
             Move(text) => self.take_turn(read_move(&self.sheet.shown, &text)?),
             Moves(from) => self.list_moves(from)?,
-            Hint => self.events.push(Event::Hint(self.coach.hint(&self.sheet.shown))),
+            Hint => {
+                let (hint, text) = self.coach.hint(&self.sheet.shown);
+                self.events.push(Event::Hint(hint, text));
+            }
+            Threat => self.events.push(Event::Threat(self.coach.threat(&self.sheet.shown))),
             Undo => self.undo()?,
             Retry(number) => self.retry(number)?,
             Back(plies) => self.browse(self.sheet.ply().saturating_sub(plies), "start")?,
@@ -122,15 +139,8 @@ impl Practice {
             }
             Draw => self.offer_draw(),
             Resign => self.end(Some(!self.sheet.position().side_to_move())),
-            Save(path) => {
-                let path = path.or_else(|| self.saved.as_ref().map(|saved| saved.path.clone()));
-                let save = || storage::save(&self.sheet.to_save(), path, self.saved.as_ref());
-                let (saved, earlier_games) = self.safeguard.unsaved().replace_by(save)?;
-                self.events.push(Event::Saved { path: saved.path.clone(), earlier_games });
-                self.saved = Some(saved);
-            }
             Review => self.review(),
-            Wait => {}
+            Reply | Wait => {}
         }
         Ok(())
     }
@@ -155,19 +165,14 @@ impl Practice {
             self.turn_started = Instant::now();
         }
         self.play(mv);
-        let objection =
-            self.is_coaching.then(|| self.coach.objection(&before, mv, self.players.rating()));
-        if let Some(objection) = objection.flatten() {
-            self.events.push(Event::Objection(objection));
-            self.ask(Question::SecondTry);
-        } else {
-            self.go_on();
-        }
+        self.unseen = self.is_coaching.then_some((before, mv));
+        self.go_on();
     }
 
     fn play(&mut self, mv: Move) {
         let mut step = Step::of(mv);
-        let left = self.clock(self.sheet.position().side_to_move());
+        let left =
+            self.clock_after(self.sheet.position().side_to_move(), self.turn_started.elapsed());
         step.comments.extend(left.map(|clock| clock::comment(clock.remaining + clock.increment)));
         self.sheet.play(step);
         self.note_change();
@@ -175,18 +180,32 @@ impl Practice {
 
     fn note_change(&mut self) {
         self.players.sign(&mut self.sheet.record);
-        self.safeguard.unsaved().keep(self.sheet.to_save());
-        (self.turn_started, self.question) = (Instant::now(), None);
+        self.events.push(Event::RecordChanged);
+        (self.turn_started, self.question, self.unseen) = (Instant::now(), None, None);
+    }
+
+    /// The side whose clock runs. Cinto's does only while it thinks.
+    pub fn running_clock(&self) -> Option<Color> {
+        let is_playing = self.sheet.is_at_end() && self.sheet.ending().is_none();
+        let is_waiting = self.owes_reply() || self.question == Some(Question::SecondTry);
+        (is_playing && !is_waiting).then(|| self.sheet.position().side_to_move())
     }
 
     /// A side's clock at the place that is shown.
     pub fn clock(&self, color: Color) -> Option<Clock> {
+        let is_last = self.sheet.is_at_end() && color == self.sheet.position().side_to_move();
+        if is_last && ending::is_on_time(&self.sheet.record) {
+            return self.clock_after(color, Duration::MAX);
+        }
+        let is_running = self.running_clock() == Some(color);
+        self.clock_after(
+            color,
+            if is_running { self.turn_started.elapsed() } else { Duration::ZERO },
+        )
+    }
+
+    fn clock_after(&self, color: Color, used: Duration) -> Option<Clock> {
         let (control, sheet) = (self.time_control?, &self.sheet);
-        let is_running = color == sheet.position().side_to_move()
-            && sheet.is_at_end()
-            && sheet.ending().is_none()
-            && self.question != Some(Question::SecondTry);
-        let used = if is_running { self.turn_started.elapsed() } else { Duration::ZERO };
         Some(Clock::new(
             control.remaining(&sheet.record, sheet.ply(), color).saturating_sub(used),
             control.increment,
@@ -195,10 +214,8 @@ impl Practice {
 
     /// Ends the game if the side to move has run out of time.
     fn check_flag(&mut self) -> bool {
-        let us = self.sheet.position().side_to_move();
-        let is_playing = self.sheet.is_at_end() && self.sheet.ending().is_none();
-        let has_fallen =
-            is_playing && self.clock(us).is_some_and(|clock| clock.remaining.is_zero());
+        let running = self.running_clock().and_then(|side| self.clock(side));
+        let has_fallen = running.is_some_and(|clock| clock.remaining.is_zero());
         if has_fallen {
             ending::declare_flag(&mut self.sheet.record, self.sheet.shown.position());
             self.note_change();
@@ -207,13 +224,23 @@ impl Practice {
         has_fallen
     }
 
-    /// Lets Cinto move if it is its turn, and shows where that leaves the game.
+    /// Shows where the game stands, unless a reply is still to come.
     fn go_on(&mut self) {
+        self.turn_started = Instant::now();
+        self.events.extend((!self.owes_reply()).then_some(Event::PositionChanged));
+    }
+
+    fn reply(&mut self) {
+        if let Some(objection) =
+            self.unseen.take().and_then(|(game, mv)| self.coach.objection(&game, mv))
+        {
+            self.events.push(Event::Objection(objection));
+            return self.ask(Question::SecondTry);
+        }
         self.turn_started = Instant::now();
         let mut offers = false;
         if let Players::AgainstCinto { cinto, sparring } = self.players
-            && cinto == self.sheet.position().side_to_move()
-            && self.sheet.ending().is_none()
+            && self.is_cintos_turn()
         {
             let clock = self.clock(cinto);
             let Decision::Play { mv, offers_draw } =
@@ -269,7 +296,7 @@ impl Practice {
     }
 
     fn review(&mut self) {
-        let reviews = self.coach.review(&self.sheet.record.game(), self.players.rating());
+        let reviews = self.coach.review(&self.sheet.record.game());
         let own = Color::ALL.into_iter().zip(reviews).filter(|it| self.players.is_person(it.0));
         self.events.extend(own.map(|(player, lines)| Event::Reviewed(player, lines)));
     }

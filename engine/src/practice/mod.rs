@@ -1,4 +1,4 @@
-//! Practice: a game with its clock, coach, hints and offers, and drills.
+//! Practice: a game with its clock, coach, hints and offers; drills; and lessons.
 //!
 //! Each takes commands and returns events. Nothing here prints, or knows who is asking.
 
@@ -10,14 +10,18 @@ pub mod ending;
 mod events;
 pub mod explain;
 mod game;
+pub mod lessons;
 mod opponent;
 pub mod players;
-mod safeguard;
+mod progress;
+pub mod setup;
 mod sheet;
+pub mod spoken;
 pub mod storage;
+pub mod task;
 
-pub use deck::Card;
-pub use drill::{Answer, Drill};
-pub use events::{Command, Event, Question};
+pub use deck::{Card, Deck};
+pub use drill::{Agenda, Answer, Drill};
+pub use events::{Command, Event, Hint, Question, Remark};
 pub use game::{Practice, Table};
-pub use safeguard::Rescue;
+pub use progress::{Progress, data_folder};

@@ -55,8 +55,10 @@ impl Players {
                 record.set_tag(&name, if is_person { PLAYER } else { CINTO });
             }
             record.set_tag(&format!("{color}Type"), if is_person { "human" } else { "program" });
-            let rating = self.rating().to_string();
-            if !is_person && record.tag(&elo).is_none_or(|old| old != rating) {
+            if let (false, Self::AgainstCinto { sparring, .. }) = (is_person, self)
+                && let rating = sparring.rating.to_string()
+                && record.tag(&elo).is_none_or(|old| old != rating)
+            {
                 record.set_tag(if is_free { &elo } else { CINTOS_RATING }, &rating);
             }
         }
@@ -67,14 +69,6 @@ impl Players {
         match self {
             Self::TwoPeople => None,
             Self::AgainstCinto { cinto, .. } => Some(cinto),
-        }
-    }
-
-    /// The rating at which the person is taken to play.
-    pub fn rating(self) -> u32 {
-        match self {
-            Self::TwoPeople => 1500,
-            Self::AgainstCinto { sparring, .. } => sparring.rating,
         }
     }
 

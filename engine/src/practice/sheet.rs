@@ -85,6 +85,15 @@ impl Sheet {
             };
             let waiting: Vec<_> = self.tried.iter().map(from_last).collect();
             last.variations.extend(waiting);
+        } else if let Some((latest, earlier)) = self.tried.split_last() {
+            // A variation cannot stand before the first move.
+            record.line.steps.clone_from(&latest.steps);
+            record
+                .line
+                .steps
+                .iter_mut()
+                .take(1)
+                .for_each(|first| first.variations.extend_from_slice(earlier));
         }
         record
     }

@@ -1,0 +1,252 @@
+//! The searches behind a review.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
+use std::time::Duration;
+
+use anyhow::Result;
+use cinto_movegen::{Game, Move, Position};
+use cinto_search::{Engine, Limits, Line, Score, Sparring, Worker};
+
+use super::cause::{Cause, Reason, Win};
+use super::kinds::Kind;
+use super::marks::{GIVEAWAY, Mark, Opinion, Review, centipawns_lost, loss};
+use super::reason::allowed_win;
+use super::variation::Variation;
+
+/// A move that seems to lose this many points is searched again, this many times as long.
+const SUSPECT: f32 = 3.5;
+const SECOND_LOOK: f32 = 4.0;
+/// The lines of a marked move are at least this long, unless the game ends.
+const LEAST_PLIES: usize = 10;
+/// A best move is praised if fewer people than this find it, and any other loses this many points.
+const RARE: f32 = 0.2;
+const NEEDED: f32 = 10.0;
+/// When every move is tried, each gets this share of the effort. One that then seems to lose fewer
+/// points than the second gets more.
+const GLANCE: f32 = 0.04;
+const HOPELESS: f32 = 10.0;
+
+/// How long each position is searched at first.
+#[derive(Clone, Copy)]
+pub enum Effort {
+    Nodes(u64),
+    Time(Duration),
+}
+
+/// Lets another thread follow the work, and end it. What comes of ended work is worthless.
+#[derive(Clone, Default)]
+pub struct Watch {
+    pub stop: Arc<AtomicBool>,
+    /// The moves that have been searched.
+    pub moves: Arc<AtomicUsize>,
+}
+
+pub struct Judge {
+    pub worker: Worker,
+    pub watch: Watch,
+    effort: Effort,
+}
+
+impl Judge {
+    pub fn new(effort: Effort) -> Result<Self> {
+        Ok(Self {
+            worker: Worker::built_in(Engine::DEFAULT_HASH)?,
+            watch: Watch::default(),
+            effort,
+        })
+    }
+
+    /// Reviews moves that follow each other from the game's position.
+    pub fn review(&mut self, game: &Game, moves: &[Move]) -> Vec<Review> {
+        let (opinions, mut position) = (self.opinions(game, moves, |_| true), *game.position());
+        let review = |(&played, pair): (&Move, &[Opinion])| {
+            let review = Review::new(position, played, pair[0].clone(), pair[1].clone());
+            position.advance(played);
+            self.judged(review)
+        };
+        moves.iter().zip(opinions.windows(2)).map(review).collect()
+    }
+
+    /// Of the game's position, and after each move. With a number of nodes, they depend on nothing else.
+    pub fn opinions(
+        &mut self,
+        game: &Game,
+        moves: &[Move],
+        is_judged: impl Fn(&Position) -> bool,
+    ) -> Vec<Opinion> {
+        let mut games = vec![game.clone()];
+        for &mv in moves {
+            games.push(child(&games[games.len() - 1], mv));
+        }
+        // Going backwards, each search finds in the table what the later ones have learnt.
+        self.worker.clear();
+        let mut opinions = vec![self.opinion(&games[moves.len()], 1.0, Vec::new())];
+        let mut is_deep = false;
+        for (&played, games) in moves.iter().zip(games.windows(2)).rev() {
+            let (position, after) = (games[0].position(), opinions.last_mut().expect("it has one"));
+            let mut before = self.opinion(&games[0], 1.0, Vec::new());
+            let is_suspect = is_judged(position) && is_suspect(position, played, &before, after);
+            if is_suspect {
+                if !is_deep {
+                    *after = self.opinion(&games[1], SECOND_LOOK, Vec::new());
+                }
+                before = self.opinion(&games[0], SECOND_LOOK, Vec::new());
+            }
+            is_deep = is_suspect;
+            opinions.push(before);
+            self.watch.moves.fetch_add(1, Relaxed);
+        }
+        opinions.reverse();
+        reconcile(moves, &mut opinions);
+        opinions
+    }
+
+    /// Gives a review its mark and its reason.
+    pub fn judged(&mut self, mut review: Review) -> Review {
+        if Mark::between(review.before.score, review.after.score).is_some() {
+            self.lengthen(review.position, &mut review.before);
+            self.lengthen(review.position.play_unchecked(review.played), &mut review.after);
+        }
+        find_fault(&mut review);
+        let mut review = self.with_recapture(&review).unwrap_or(review);
+        let punishment = review.reason.as_ref().and_then(Reason::punishment);
+        let was_threatened = punishment.is_some_and(|win| self.was_threatened(&review, win));
+        review.reason.iter_mut().for_each(|reason| reason.was_threatened = was_threatened);
+        review
+    }
+
+    /// The search may see that taking back fails, and not try it. A person wants to know why, so
+    /// that line is shown instead, if it has a tactic and the search's has none.
+    fn with_recapture(&mut self, review: &Review) -> Option<Review> {
+        let is_unexplained = review.reason.as_ref()?.punishment()?.is_plain();
+        let &[reply, answer, ..] = &review.after.line[..] else { return None };
+        let position = review.position.play_unchecked(review.played).play_unchecked(reply);
+        let takes_back = |mv: &Move| mv.to() == reply.to();
+        let recaptures: Vec<_> = position.noisy_moves().into_iter().filter(takes_back).collect();
+        if !is_unexplained || recaptures.is_empty() || takes_back(&answer) {
+            return None;
+        }
+        let mut other = review.clone();
+        other.after.line = self.opinion(&Game::new(position), 0.5, recaptures).after(reply).line;
+        find_fault(&mut other);
+        (!other.reason.as_ref()?.punishment()?.is_plain()).then_some(other)
+    }
+
+    /// A search's line may end before its point has been made.
+    fn lengthen(&mut self, start: Position, opinion: &mut Opinion) {
+        let mut game = opinion.line.iter().fold(Game::new(start), |game, &mv| child(&game, mv));
+        while game.moves().len() < LEAST_PLIES && game.outcome().is_none() && game.occurrences() < 2
+        {
+            let more = self.opinion(&game, 0.1, Vec::new()).line;
+            opinion.line.extend(&more);
+            game = more.into_iter().fold(game, |game, mv| child(&game, mv));
+        }
+    }
+
+    /// Whether the reply would have won as much if the mover had passed.
+    fn was_threatened(&mut self, review: &Review, win: &Win) -> bool {
+        let (reply, moved) = (win.line.moves[0], review.played.to());
+        let passed = review.position.pass().filter(|it| it.is_legal(reply) && reply.to() != moved);
+        passed.filter(|_| !win.is_plain() || win.line.moves.len() <= 3).is_some_and(|passed| {
+            let free = self.opinion(&Game::new(passed), 0.25, vec![reply]);
+            let line = Variation::new(&passed, free.line.iter().copied());
+            let same = Win::of(&line, free.score, (win.gain - 100).max(100));
+            same.is_some_and(|same| same.kind() == win.kind())
+                && free.chance() > review.after.chance() - SUSPECT
+        })
+    }
+
+    /// Adds how many people would find the best move, and praises a rare one that was needed.
+    pub fn ask_people(&mut self, review: &mut Review, game: &Game, rating: u32) {
+        let is_wanted = |&best: &Move| best == review.played || review.better().is_some();
+        let Some(best) = review.before.best().filter(is_wanted) else { return };
+        let Some(choices) = Sparring::new(rating).choices(&mut self.worker, game) else { return };
+        let share = choices.chance(best, rating);
+        review.findable = Some((rating, share));
+        if best == review.played && share < RARE {
+            let others = game.position().legal_moves().into_iter().filter(|&mv| mv != best);
+            let next_best = self.opinion(game, 1.0, others.collect());
+            review.mark =
+                (review.before.chance() - next_best.chance() >= NEEDED).then_some(Mark::Good);
+        }
+    }
+
+    /// A quick review of every legal move, for a quiz that has no engine at hand.
+    pub fn review_all(&mut self, game: &Game, best: Move) -> Vec<Review> {
+        self.worker.clear();
+        let before = self.opinion(&child(game, best), 1.0, Vec::new()).after(best);
+        let review = |mv| {
+            let mut after = self.opinion(&child(game, mv), GLANCE, Vec::new());
+            if loss(before.score, after.score) < HOPELESS && mv != best {
+                after = self.opinion(&child(game, mv), 0.5, Vec::new());
+            }
+            let mut review = Review::new(*game.position(), mv, before.clone(), after);
+            find_fault(&mut review);
+            review
+        };
+        game.position().legal_moves().into_iter().map(review).collect()
+    }
+
+    /// With this many times the usual effort. Among these moves, or else among all.
+    pub fn opinion(&mut self, game: &Game, times: f32, moves: Vec<Move>) -> Opinion {
+        let mut limits = match self.effort {
+            Effort::Nodes(nodes) => Limits::nodes((nodes as f64 * f64::from(times)).ceil() as u64),
+            Effort::Time(time) => {
+                let time = Duration::try_from_secs_f32(time.as_secs_f32() * times);
+                Limits::move_time(time.unwrap_or(Duration::MAX))
+            }
+        };
+        limits.search_moves = moves;
+        let mut analysis = self.worker.search_until(game, limits, Arc::clone(&self.watch.stop));
+        let Line { moves, score, wdl, .. } = analysis.lines.swap_remove(0);
+        // A draw that either side could claim is one, even if the players go on.
+        let is_drawn = game.outcome().is_some_and(|outcome| outcome.winner().is_none());
+        let score = if is_drawn { Score::Centipawns(0) } else { score };
+        Opinion { score, line: moves, is_certain_draw: is_drawn || wdl.draw == 1000 }
+    }
+}
+
+/// Lets each position's opinion follow the next one's, where the move between them was the best or
+/// has turned out better. A score then falls only at a move that had a better alternative.
+pub fn reconcile(moves: &[Move], opinions: &mut [Opinion]) {
+    for (ply, &played) in moves.iter().enumerate().rev() {
+        let (later, own) = (opinions[ply + 1].after(played), &mut opinions[ply]);
+        let is_claimable = own.is_certain_draw && !later.is_certain_draw;
+        if !is_claimable && (own.best() == Some(played) || later.rank() > own.rank()) {
+            *own = later;
+        }
+    }
+}
+
+fn is_suspect(position: &Position, played: Move, before: &Opinion, after: &Opinion) -> bool {
+    let review = || Review::new(*position, played, before.clone(), after.clone());
+    loss(before.score, after.score) >= SUSPECT
+        || Mark::between(before.score, after.score).is_some()
+        || giveaway(&review()).is_some()
+}
+
+fn find_fault(review: &mut Review) {
+    if review.before.best().is_some_and(|best| best != review.played) {
+        review.mark = Mark::between(review.before.score, review.after.score);
+        review.reason = if review.mark.is_some() { Reason::find(review) } else { giveaway(review) };
+    }
+}
+
+/// In a lopsided game the winning chances hardly move, though a piece is lost to a plain tactic.
+fn giveaway(review: &Review) -> Option<Reason> {
+    centipawns_lost(review.before.score, review.after.score)
+        .filter(|&lost| lost >= GIVEAWAY / 6)?;
+    let win = allowed_win(review, GIVEAWAY)
+        .filter(|it| !it.is_plain() && it.kind() != Kind::Promotion && it.line.moves.len() <= 4)?;
+    let kept = review.better_line().outcome()?.0.min(0);
+    let lost = -review.played_line().outcome()?.1;
+    (lost + kept >= GIVEAWAY).then(|| Reason::allowed(Cause::Win(win)))
+}
+
+fn child(game: &Game, mv: Move) -> Game {
+    let mut next = game.clone();
+    next.play(mv).expect("the move is legal");
+    next
+}

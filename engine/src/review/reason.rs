@@ -1,0 +1,148 @@
+//! Choosing why a move is bad. A wrong reason is worse than none.
+
+use cinto_movegen::{Move, Square};
+use cinto_search::Score::Centipawns;
+use cinto_search::exchange::immediate_gain;
+
+use super::accuracy::{Phase, centipawns};
+use super::cause::{Cause, Prospect, Reason, Win};
+use super::facts;
+use super::kinds::Kind;
+use super::marks::{Opinion, Review, TABLEBASE_WIN};
+use super::variation::Variation;
+
+/// The refutation and the better line are shown this far, if they have no point of their own.
+const SHOWN_PLIES: [usize; 2] = [6, 8];
+/// In an ending, a lead of the first is taken to win, and one below the second to draw.
+const ENDING_LEADS: [i32; 2] = [200, 90];
+
+impl Reason {
+    /// For a move that loses something. The plainest cause comes first.
+    pub fn find(review: &Review) -> Option<Self> {
+        let (allowed, missed) = (Self::allowed, Self::missed);
+        let (played, better, replies) =
+            (review.played_line(), review.better_line(), review.replies());
+        let is_level = |opinion: &Opinion| opinion.score == Centipawns(0);
+        if is_level(&review.after) && played.end().is_stalemate() {
+            return Some(allowed(Cause::Stalemate(played.moves.len())));
+        } else if is_level(&review.before) && better.end().is_stalemate() {
+            return Some(missed(Cause::Stalemate(better.moves.len())));
+        } else if let Some(plies) = perpetual_check(&replies).filter(|_| is_level(&review.after)) {
+            return Some(allowed(Cause::PerpetualCheck(plies + 1)));
+        }
+        let saving_checks = perpetual_check(&better).filter(|_| is_level(&review.before));
+
+        // A pawn does not explain a great fall, unless nothing else does.
+        let fall = centipawns(review.before.score) + centipawns(review.after.score);
+        let material = |stake| match (allowed_win(review, stake), missed_win(review, stake)) {
+            (Some(theirs), Some(ours)) if comes_first(&ours, &theirs, review) => {
+                Some(missed(Cause::Win(ours)))
+            }
+            (Some(theirs), ours) => {
+                let also_missed = ours.filter(|ours| ours.mate.is_some() || ours.gain >= 200);
+                Some(Self { also_missed, ..allowed(Cause::Win(theirs)) })
+            }
+            (None, ours) => ours.map(Cause::Win).map(missed),
+        };
+        let is_certain = review.after.is_certain_draw;
+        material(if fall > 450 { 200 } else { 100 })
+            .or_else(|| saving_checks.map(Cause::PerpetualCheck).map(missed))
+            .or_else(|| ending(review).filter(|_| is_certain).map(allowed))
+            .or_else(|| material(100))
+            .or_else(|| {
+                let fact = facts::find(&played, &better, (fall as f32 / 230.0).clamp(1.0, 2.0))
+                    .map(Cause::Fact);
+                fact.or_else(|| ending(review)).map(allowed)
+            })
+    }
+}
+
+/// What the opponent wins by the reply, beyond what the move took and what was lost anyway.
+pub fn allowed_win(review: &Review, stake: i32) -> Option<Win> {
+    let taken = immediate_gain(&review.position, review.played);
+    let (better, replies) = (review.better_line(), review.replies());
+    let kept = better.outcome().map_or(0, |(least, _)| least);
+    let mut win = Win::of(&replies, review.after.score, (taken - kept.max(0) + stake).max(stake))?;
+    // To be taken back is no loss.
+    let reply = *replies.moves.first()?;
+    let takes_back = reply.to() == review.played.to();
+    let is_trade = takes_back && win.gain <= taken;
+    if takes_back && immediate_gain(replies.at(0), reply) <= taken {
+        win.tactics.retain(|tactic| tactic.kind != Kind::HangingPiece);
+    }
+    let is_news = win.gain - taken >= stake - kept
+        || !win.tactics.is_empty() && !better.moves.contains(&reply);
+    (win.mate.is_some() || is_news && !is_trade).then_some(win)
+}
+
+/// What the better line wins, and the move that was played does not.
+fn missed_win(review: &Review, stake: i32) -> Option<Win> {
+    let (better, played) = (review.better_line(), review.played);
+    // What the move took is not missed, even if it is given back.
+    let takes_too = better.moves.iter().step_by(2).take(2).any(|mv| mv.to() == played.to());
+    let taken = if takes_too { immediate_gain(&review.position, played) } else { 0 };
+    let won_anyway = review.played_line().outcome().map_or(0, |(_, most)| most).max(taken);
+    Win::of(&better, review.before.score, won_anyway + stake)
+}
+
+/// Whether what is missed matters more than what is allowed.
+fn comes_first(ours: &Win, theirs: &Win, review: &Review) -> bool {
+    let lost = theirs.gain - immediate_gain(&review.position, review.played);
+    let is_more = ours.mate.is_some() || ours.gain > lost || ours.gain == lost && !ours.is_plain();
+    let was_there_for_the_taking = ours.kind() == Kind::HangingPiece && ours.gain > lost;
+    theirs.mate.is_none()
+        && lost < 300
+        && (theirs.is_plain() && is_more || was_there_for_the_taking && lost > 0)
+}
+
+/// The plies after which nothing but checks has brought a position back.
+fn perpetual_check(line: &Variation) -> Option<usize> {
+    let checks = (0..line.moves.len()).step_by(2).take_while(|&ply| line.at(ply + 1).in_check());
+    let last = (2 * checks.count()).min(line.moves.len());
+    (4..=last).find(|&ply| (0..ply).any(|earlier| line.at(earlier).key() == line.at(ply).key()))
+}
+
+fn ending(review: &Review) -> Option<Cause> {
+    let prospect = |opinion: &Opinion| match centipawns(opinion.score) {
+        lead if lead.abs() < ENDING_LEADS[1] => Prospect::Drawn,
+        lead if lead.abs() < ENDING_LEADS[0] => {
+            [Prospect::Worse, Prospect::Better][usize::from(lead > 0)]
+        }
+        lead => [Prospect::Lost, Prospect::Won][usize::from(lead > 0)],
+    };
+    let (before, after) = (prospect(&review.before), prospect(&review.after.after(review.played)));
+    let is_certain = review.after.is_certain_draw || review.after.rank().abs() >= TABLEBASE_WIN;
+    let is_ending = Phase::of(review.played_line().cut(4).end()) == Phase::Endgame;
+    (is_ending && after < before).then_some(Cause::Ending { before, after, is_certain })
+}
+
+impl Review {
+    /// The move and how it is punished, and the better line, each cut where it has made its point.
+    pub fn lines(&self) -> [Vec<Move>; 2] {
+        let lines = [self.played_line(), self.better_line()];
+        let at_rest = |line: &Variation, most| {
+            line.rests().into_iter().rfind(|&ply| (2..=most).contains(&ply)).unwrap_or(most)
+        };
+        let mut plies = [at_rest(&lines[0], SHOWN_PLIES[0]), at_rest(&lines[1], SHOWN_PLIES[1])];
+        if let Some(Reason { cause, is_missed, .. }) = &self.reason {
+            let own = &mut plies[usize::from(*is_missed)];
+            match cause {
+                Cause::Win(win) => *own = win.line.moves.len() + usize::from(!is_missed),
+                Cause::Stalemate(shown) | Cause::PerpetualCheck(shown) => *own = *shown,
+                Cause::Fact(fact) => plies = fact.plies,
+                Cause::Ending { .. } => {}
+            }
+        }
+        [0, 1].map(|index| lines[index].cut(plies[index].max(2 - index)).moves)
+    }
+
+    /// The arrows of the tactics in each of those lines, with the index of the move that they follow.
+    pub fn arrows(&self) -> [Vec<(usize, Square, Square)>; 2] {
+        let mut arrows = [Vec::new(), Vec::new()];
+        if let Some(Reason { cause: Cause::Win(win), is_missed, .. }) = &self.reason {
+            let moved = |(ply, from, to)| (ply + usize::from(!is_missed), from, to);
+            arrows[usize::from(*is_missed)].extend(win.arrows().map(moved));
+        }
+        arrows
+    }
+}

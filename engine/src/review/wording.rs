@@ -1,0 +1,436 @@
+//! A review in plain words.
+
+use cinto_movegen::PieceKind::{self, King};
+use cinto_movegen::{Color, Move, Position};
+use cinto_search::Score;
+use cinto_search::exchange::value;
+
+use super::cause::{Cause, NAMED_TACTICS, Prospect, Reason, Win};
+use super::facts::{Fact, Feature, furthest_passed_pawn};
+use super::kinds::Kind;
+use super::marks::{Mark, Review};
+use super::tactics::{Man, Tactic, reach};
+use super::variation::Variation;
+
+impl Review {
+    /// The mark, why it is given, and the better move. `None` where there is nothing to say.
+    pub fn note(&self) -> Option<String> {
+        let people = self.findable.map(|(rating, share)| match (100.0 * share).round() {
+            ..1.0 => format!("fewer than 1% of players rated {rating} would find it"),
+            percent => {
+                format!("about {:.0}% of players rated {rating} would find it", percent.min(99.0))
+            }
+        });
+        if self.mark == Some(Mark::Good) {
+            return Some(format!("{}: {}.", Mark::Good.name(), people?));
+        }
+        let Some(better) = self.better() else { return self.finish() };
+        let people = people.map(|people| format!("; {people}"));
+        let sentences = [
+            self.mark.map(|mark| format!("{}.", mark.name())),
+            self.explanation(),
+            Some(format!(
+                "Better was {}{}.",
+                san(&self.position, better),
+                people.unwrap_or_default()
+            )),
+        ];
+        Some(sentences.into_iter().flatten().collect::<Vec<_>>().join(" "))
+    }
+
+    /// Names the mate that ends a game, when it is too late for any move to be blamed.
+    fn finish(&self) -> Option<String> {
+        let is_near = matches!(self.after.score, Score::Mate(1..=2));
+        let win = Win::of(&self.replies(), self.after.score, 0).filter(|_| is_near)?;
+        Some(format!("The game is past saving. There follows {}.", win.describe(false, None)))
+    }
+
+    /// The reason in full, which may give the better move away.
+    pub fn explanation(&self) -> Option<String> {
+        let Reason { cause, is_missed, was_threatened, also_missed } = self.reason.as_ref()?;
+        let (us, verb) =
+            (self.position.side_to_move(), if *is_missed { "misses" } else { "allows" });
+        let [played, better] = self.lines().map(|line| Variation::new(&self.position, line));
+        let text = match cause {
+            Cause::Win(win) if *is_missed => {
+                format!("It misses {}.", win.describe(true, haul(&better, us, true)))
+            }
+            Cause::Win(win) => self.describe_loss(win, &played),
+            Cause::Stalemate(1) if !is_missed => "It gives stalemate.".to_owned(),
+            Cause::Stalemate(_) | Cause::PerpetualCheck(_) => {
+                let kind = if let Cause::Stalemate(_) = cause {
+                    Kind::Stalemate
+                } else {
+                    Kind::PerpetualCheck
+                };
+                let (line, from) = if *is_missed { (&better, 0) } else { (&played, 1) };
+                format!(
+                    "It {verb} a draw by {}: {}.",
+                    kind.name(),
+                    moves(line, from..line.moves.len())
+                )
+            }
+            Cause::Fact(fact) => describe_fact(fact, us, &played, &better),
+            &Cause::Ending { before, after, is_certain } => {
+                let name =
+                    |it: Prospect| ["lost", "difficult", "drawn", "promising", "won"][it as usize];
+                let source = if is_certain { "It" } else { "As far as Cinto can see, it" };
+                format!("{source} turns a {} ending into a {} one.", name(before), name(after))
+            }
+        };
+        let threat =
+            was_threatened.then_some(" This was coming before the move: an ignored threat.");
+        let more = also_missed
+            .as_ref()
+            .map(|win| format!(" The move also misses {}.", win.headline(true)));
+        Some(text + threat.unwrap_or_default() + &more.unwrap_or_default())
+    }
+
+    /// What is wrong with the move, for somebody who is still to find a better one.
+    pub fn objection(&self) -> String {
+        let line = Variation::new(&self.position, self.lines()[0].clone());
+        let replies = (line.moves.len() > 1)
+            .then(|| format!(", after {}", moves(&line, 1..line.moves.len())));
+        match &self.reason {
+            Some(Reason { cause: Cause::Win(win), is_missed: true, .. }) => {
+                let reply = (line.moves.len() > 1)
+                    .then(|| format!(" The reply would be {}.", moves(&line, 1..2)));
+                format!("It misses {}.{}", win.headline(true), reply.unwrap_or_default())
+            }
+            Some(Reason { is_missed: false, .. }) => self.explanation().unwrap_or_default(),
+            _ => format!("It takes {}{}.", self.damage(), replies.unwrap_or_default()),
+        }
+    }
+
+    pub fn damage(&self) -> String {
+        let (before, after) = (self.before.chance(), 100.0 - self.after.chance());
+        format!("the winning chances from {before:.0}% to {after:.0}%")
+    }
+
+    fn describe_loss(&self, win: &Win, played: &Variation) -> String {
+        let (us, reply) = (self.position.side_to_move(), win.line.moves[0]);
+        let haul = haul(played, us, false);
+        let taken = self.position.captured(self.played).filter(|_| reply.to() == self.played.to());
+        match (win.kind(), taken, &haul) {
+            (Kind::HangingPiece | Kind::LosingExchange, Some(taken), Some(haul))
+                if taken != PieceKind::Pawn || win.tactics.is_empty() =>
+            {
+                format!(
+                    "It starts a losing exchange: after {}, {haul}{}.",
+                    moves(played, 1..played.moves.len()),
+                    win.helpers(1)
+                )
+            }
+            (Kind::HangingPiece, ..) => {
+                // After more trades, what is lost in the end may be another piece.
+                let is_same = played.trade(us)[0].first() == Some(&win.tactics[0].targets[0].kind);
+                format!("It leaves {}.", win.describe(false, haul.filter(|_| is_same)))
+            }
+            (Kind::Material, _, Some(haul)) => {
+                format!(
+                    "It costs material: after {}, {haul}.",
+                    moves(played, 1..played.moves.len())
+                )
+            }
+            _ => format!("It allows {}.", win.describe(false, haul)),
+        }
+    }
+}
+
+impl Win {
+    /// As in "a fork". An exchange that is won is named by its gain.
+    pub fn headline(&self, is_for_winner: bool) -> String {
+        match (self.kind(), self.mate) {
+            (kind, Some(moves)) => format!("a {} in {moves}", kind.name()),
+            (Kind::LosingExchange, _) if !is_for_winner => "a losing exchange".to_owned(),
+            (Kind::LosingExchange | Kind::Material, _) => "a win of material".to_owned(),
+            (Kind::RemovingTheDefender, _) => "a way of removing the defender".to_owned(),
+            (kind, _) => format!("a {}", kind.name()),
+        }
+    }
+
+    /// As in "a fork: Nc7+ attacks the king and the rook on a8, and Black loses a rook".
+    pub fn describe(&self, is_for_winner: bool, haul: Option<String>) -> String {
+        let line = &self.line;
+        let mut text = self.headline(is_for_winner);
+        if let Some(length) = self.mate {
+            let lead = if length == 1 { ":" } else { ", beginning with" };
+            text += &format!("{lead} {}", moves(line, 0..1));
+        } else {
+            let is_all_said = self.kind() == Kind::HangingPiece && line.moves.len() == 1;
+            text += &match self.tactics.first() {
+                Some(first) => format!(": {}", describe_tactic(first, line)),
+                None => format!(": {}", moves(line, 0..line.moves.len())),
+            };
+            text.extend(haul.filter(|_| !is_all_said).map(|haul| format!(", and {haul}")));
+        }
+        text + &self.helpers(usize::from(self.mate.is_none()))
+    }
+
+    /// A sentence for each tactic from this one on, without the last full stop.
+    fn helpers(&self, first: usize) -> String {
+        let sentence = |helper: &Tactic| {
+            let article = if helper.kind == Kind::RemovingTheDefender { "" } else { "a " };
+            let (name, how) = (helper.kind.name(), describe_tactic(helper, &self.line));
+            format!(". The line also uses {article}{name}: {how}")
+        };
+        self.tactics.iter().take(NAMED_TACTICS).skip(first).map(sentence).collect()
+    }
+}
+
+fn describe_tactic(Tactic { kind, ply, actor, targets }: &Tactic, line: &Variation) -> String {
+    let names: Vec<_> = targets.iter().map(name).collect();
+    let (mv, piece) = (line.moves[*ply], name(actor));
+    let deed = match (kind, &names[..]) {
+        (Kind::HangingPiece, [victim]) => format!("takes {victim}"),
+        (Kind::Fork, [one, other]) => format!("attacks {one} and {other}"),
+        (Kind::Pin, [front, back]) if actor.square == mv.landing() => {
+            format!("pins {front} to {back}")
+        }
+        (Kind::Pin, [front, back])
+            if reach(line.at(ply + 1), mv.landing()).contains(targets[0].square) =>
+        {
+            format!("attacks {front}, which is pinned to {back}")
+        }
+        (Kind::Pin, [front, back]) => format!("works because {front} is pinned to {back}"),
+        (Kind::Skewer, [front, back]) => format!("drives {front} away from in front of {back}"),
+        (Kind::DiscoveredAttack | Kind::DiscoveredCheck, [target]) => {
+            format!("opens the line from {piece} to {target}")
+        }
+        (Kind::TrappedPiece, [prey]) => format!("leaves {prey} no safe square"),
+        (Kind::RemovingTheDefender, [guard, ward]) => {
+            let how = if targets[0].square == mv.to() { "takes" } else { "draws off" };
+            format!("{how} {guard}, which guards {ward}")
+        }
+        (Kind::Promotion, _) => {
+            format!("makes a new {}", mv.promotion().unwrap_or(PieceKind::Queen))
+        }
+        _ => format!("is the {}", kind.name()),
+    };
+    let earlier = (*ply > 0).then(|| format!("after {}, ", moves(line, 0..*ply)));
+    format!("{}{} {deed}", earlier.unwrap_or_default(), moves(line, *ply..ply + 1))
+}
+
+fn describe_fact(fact: &Fact, us: Color, played: &Variation, better: &Variation) -> String {
+    let Fact { feature, side, counts: [here, there], .. } = *fact;
+    let (is_ours, line) = (side == us, moves(played, 1..played.moves.len()));
+    let passer =
+        |line: &Variation| furthest_passed_pawn(line.end(), side).map(|it| format!("on {it}"));
+    let (topic, state, other) = match feature {
+        Feature::Material => (
+            "It costs material",
+            format!("{side} is {}", standing(here)),
+            format!("{side} is {}", standing(there)),
+        ),
+        Feature::Castling => {
+            let state = |count| {
+                ["stuck in the centre", "still in the centre", "out of the centre"][count as usize]
+            };
+            let topic = match (is_ours, here) {
+                (true, 0) => "It gives up castling",
+                (true, _) => "It puts off castling",
+                _ => "It misses a chance to stop castling",
+            };
+            let other = if there == 1 {
+                "it can still castle".to_owned()
+            } else {
+                format!("it is {}", state(there))
+            };
+            (topic, format!("{side}'s king is {}", state(here)), other)
+        }
+        Feature::BishopPair => (
+            if is_ours {
+                "It gives up the bishop pair"
+            } else {
+                "It misses a chance to break up the bishop pair"
+            },
+            format!("{side} {} both bishops", if is_ours { "no longer has" } else { "still has" }),
+            format!("{side} {}", if is_ours { "has" } else { "does not" }),
+        ),
+        Feature::PawnStructure => (
+            if is_ours {
+                "It spoils the pawn structure"
+            } else {
+                "It spares the other side's pawn structure"
+            },
+            format!("{side} has {} doubled or isolated", counted(-here, "pawn")),
+            format!("{side} has {}", number(-there)),
+        ),
+        Feature::PawnShield => (
+            if is_ours {
+                "It weakens the king's shelter"
+            } else {
+                "It spares the other king's shelter"
+            },
+            format!("{side} has {} in front of the king", counted(here, "pawn")),
+            format!("{side} has {}", number(there)),
+        ),
+        Feature::KingAttack => (
+            if is_ours {
+                "It eases the attack on the other king's shelter"
+            } else {
+                "It lets pieces at the king's shelter"
+            },
+            format!(
+                "{side} has {} aimed at the squares beside {}'s king",
+                counted(here, "piece"),
+                !side
+            ),
+            format!("{side} has {}", number(there)),
+        ),
+        Feature::PassedPawn => (
+            match (is_ours, here, there) {
+                (true, 0, _) => "It goes without a passed pawn",
+                (true, ..) => "It holds back a passed pawn",
+                (false, _, 0) => "It allows a passed pawn",
+                (false, ..) => "It lets a passed pawn run",
+            },
+            format!(
+                "{side} has {}",
+                passer(played).map_or("none".to_owned(), |it| format!("one {it}"))
+            ),
+            passer(better).map_or("there is none".to_owned(), |it| format!("{side} has one {it}")),
+        ),
+        Feature::Development => (
+            if is_ours { "It costs development" } else { "It helps the other side's development" },
+            format!("{side} has {} still at home", counted(-here, "minor piece")),
+            format!("{side} has {}", number(-there)),
+        ),
+        Feature::Mobility => (
+            if is_ours { "It costs activity" } else { "It gives the other side activity" },
+            format!("{side}'s pieces reach {here} squares that no enemy pawn guards"),
+            format!("they reach {there}"),
+        ),
+    };
+    format!("{topic}: after {line}, {state}. At the end of the better line {other}.")
+}
+
+/// As in "White loses a rook for a knight". `None` if the line does not bear that out.
+pub fn haul(line: &Variation, side: Color, wins: bool) -> Option<String> {
+    let [lost, won] = line.trade(side);
+    let [more, less] = if wins { [won, lost] } else { [lost, won] };
+    let worth = |men: &[PieceKind]| men.iter().copied().map(value).sum::<i32>();
+    let list = |men: &[PieceKind]| {
+        let groups = men.chunk_by(|one, next| one == next).map(|like| match like.len() {
+            1 => format!("a {}", like[0]),
+            count => counted(count as i32, &like[0].to_string()),
+        });
+        let groups: Vec<_> = groups.collect();
+        groups.join(" and ").replacen(" and ", ", ", groups.len().saturating_sub(2))
+    };
+    let price = if less.is_empty() { String::new() } else { format!(" for {}", list(&less)) };
+    let verb = if wins { "wins" } else { "loses" };
+    (worth(&more) > worth(&less)).then(|| format!("{side} {verb} {}{price}", list(&more)))
+}
+
+/// For a lead in pawns.
+fn standing(lead: i32) -> String {
+    match lead {
+        0 => "level".to_owned(),
+        _ => format!(
+            "{} {}",
+            counted(lead.abs(), "point"),
+            if lead > 0 { "ahead" } else { "behind" }
+        ),
+    }
+}
+
+fn number(count: i32) -> String {
+    let words = ["none", "one", "two", "three", "four", "five"];
+    words.get(count as usize).map_or(count.to_string(), |&word| word.to_owned())
+}
+
+fn counted(count: i32, noun: &str) -> String {
+    match count {
+        0 => format!("no {noun}"),
+        1 => format!("one {noun}"),
+        _ => format!("{} {noun}s", number(count)),
+    }
+}
+
+fn name(man: &Man) -> String {
+    if man.kind == King {
+        "the king".to_owned()
+    } else {
+        format!("the {} on {}", man.kind, man.square)
+    }
+}
+
+fn moves(line: &Variation, plies: std::ops::Range<usize>) -> String {
+    plies.map(|ply| san(line.at(ply), line.moves[ply])).collect::<Vec<_>>().join(" ")
+}
+
+/// A legal move in standard notation.
+pub fn san(position: &Position, mv: Move) -> String {
+    position.san(mv).expect("the move is legal")
+}
+
+/// As in "12." for White and "12..." for Black.
+pub fn move_number(position: &Position) -> String {
+    format!("{}{}", position.fullmove_number(), [".", "..."][position.side_to_move().index()])
+}
+
+pub fn numbered(position: &Position, mv: Move) -> String {
+    format!("{} {}", move_number(position), san(position, mv))
+}
+
+#[cfg(test)]
+mod tests {
+    use cinto_search::Score::Centipawns;
+
+    use super::super::marks::Opinion;
+    use super::*;
+
+    #[test]
+    fn each_cause_is_put_into_words_that_name_its_kind() {
+        for (fen, played, better, lead, expected) in [
+            (
+                "4k3/8/4p3/8/4P3/2N5/8/4K3 w",
+                "Nd5 exd5 exd5 Kd7",
+                "Kd2 Kd7",
+                -200,
+                "It leaves a hanging piece: exd5 takes the knight on d5, and White loses a knight for a pawn.",
+            ),
+            (
+                "4k3/8/4pn2/8/8/2N5/6B1/3RK3 b",
+                "Nd5 Nxd5 exd5 Bxd5 Ke7 Ke2",
+                "Ke7 Ke2",
+                -200,
+                "It allows a losing exchange: Nxd5 exd5 Bxd5, and Black loses a pawn.",
+            ),
+            (
+                "4k3/8/4p3/3n4/8/8/8/3RK3 w",
+                "Rxd5 exd5 Ke2",
+                "Ke2 Ke7",
+                -200,
+                "It starts a losing exchange: after exd5, White loses a rook for a knight.",
+            ),
+            (
+                "r3k3/7p/8/3N4/8/8/7P/4K3 w",
+                "h3 Kd7 h4",
+                "Nc7 Kd7 Nxa8 h6 h3",
+                -200,
+                "It misses a fork: Nc7+ attacks the king and the rook on a8, and White wins a rook.",
+            ),
+            (
+                "6k1/R4ppp/8/8/7q/8/6P1/1Q4K1 w",
+                "Qb7 Qe1 Kh2 Qh4 Kg1",
+                "Qb8 Qd8",
+                0,
+                "It allows a draw by perpetual check: Qe1+ Kh2 Qh4+ Kg1.",
+            ),
+        ] {
+            let [played, better] = [played, better].map(|moves| Variation::parse(fen, moves).moves);
+            let opinion = |lead, line: &[Move]| Opinion {
+                score: Centipawns(lead),
+                line: line.into(),
+                is_certain_draw: false,
+            };
+            let (before, after) = (opinion(200, &better), opinion(-lead, &played[1..]));
+            let mut review = Review::new(fen.parse().unwrap(), played[0], before, after);
+            review.reason = Reason::find(&review);
+            assert_eq!(review.explanation().unwrap(), expected);
+            assert_eq!(Kind::named_in(expected).len(), 1, "{expected}");
+        }
+    }
+}
