@@ -5,6 +5,11 @@ use std::io::{self, Write};
 const BYTE_ORDER_MARK: char = '\u{feff}';
 const LONGEST_QUOTE: usize = 200;
 
+/// The text after any byte-order mark.
+pub fn without_mark(text: &[u8]) -> &[u8] {
+    text.strip_prefix(BYTE_ORDER_MARK.encode_utf8(&mut [0; 3]).as_bytes()).unwrap_or(text)
+}
+
 /// A byte-order mark counts as a space, since files that are joined carry one in the middle.
 pub fn is_blank(symbol: char) -> bool {
     symbol.is_whitespace() || symbol == BYTE_ORDER_MARK

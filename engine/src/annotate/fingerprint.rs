@@ -7,10 +7,11 @@ use std::io::BufReader;
 use std::path::Path;
 
 use anyhow::{Result, ensure};
+use cinto_files::without_mark;
 use cinto_movegen::pgn::{Entry, Reader, Record};
 use rapidhash::v3::rapidhash_v3;
 
-use super::input::{Inputs, as_escaped_lines, without_mark};
+use super::input::{Inputs, as_escaped_lines};
 use crate::notes::{self, is_annotated};
 
 /// A hash of what a game or a line says, apart from Cinto's notes and from how it is laid out.

@@ -5,7 +5,7 @@ use std::io::{self, Seek};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use cinto_files::{is_packed, read_texts};
+use cinto_files::{is_packed, read_texts, without_mark};
 use cinto_movegen::pgn::{Entry, Reader};
 use encoding_rs::Encoding;
 
@@ -83,10 +83,6 @@ fn open(path: &Path) -> io::Result<File> {
 
 fn cannot_read(path: &Path) -> String {
     format!("cannot read {}", path.display())
-}
-
-pub fn without_mark(text: &[u8]) -> &[u8] {
-    text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text)
 }
 
 /// A title or a footer, as lines that every reader of PGN passes over.

@@ -13,7 +13,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use cinto_files::{path_argument, quoted};
+use cinto_files::{path_argument, quoted, without_mark};
 use cinto_movegen::pgn::{Entry, MAX_GAME_BYTES, Record};
 use clap::value_parser;
 use rayon::prelude::*;
@@ -243,7 +243,7 @@ impl Run<'_> {
                     () => "\n\n",
                 };
                 self.writer.show(self.games, Err(&error.fault))?;
-                let text = [input::without_mark(&entry.text), ending.as_bytes()].concat();
+                let text = [without_mark(&entry.text), ending.as_bytes()].concat();
                 self.writer.add(&text, Part::CopiedGame)
             }
             (None, _) if entry.is_overflow => self.writer.add(&entry.text, Part::Text),

@@ -11,7 +11,7 @@ use super::drills::{DeckName, Drills, Turn};
 use super::games::{Action, Games, Terms};
 use super::lessons;
 use super::reviews::Reviews;
-use super::store::{Id, Packing, Side, Store};
+use super::store::{Id, Packing, Shelf, Side, Store};
 use crate::review::Watch;
 
 #[derive(Deserialize)]
@@ -73,7 +73,7 @@ impl Api {
             Request::NewGame(terms) => json!(Games::create(store, &terms)?),
             Request::Game { id, revision, action } => games.act(store, id, revision, action)?,
             Request::ReviewGame { id } => {
-                json!(Reviews::create(store, &Games::pgn(store, id)?, None)?)
+                json!(Reviews::create(store, &store.read(Shelf::Games, id)?, None)?)
             }
             Request::Reviews => Reviews::list(store)?,
             Request::NewReview { player, packing } => {

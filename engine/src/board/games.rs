@@ -86,10 +86,6 @@ impl Games {
         Ok(store.list(Shelf::Games).into_iter().take(LISTED_GAMES).map(describe).collect())
     }
 
-    pub fn pgn(store: &Store, id: Id) -> Result<Vec<u8>> {
-        store.read(Shelf::Games, id)
-    }
-
     pub fn create(store: &Store, terms: &Terms) -> Result<Id> {
         let person = terms.side.map_or_else(|| Color::ALL[rand::random_range(0..2)], Color::from);
         let (lowest, highest) = Sparring::RATINGS.into_inner();
@@ -158,8 +154,9 @@ impl Games {
             set_coach(&mut record, seat.practice.is_coaching);
             // If this fails, the game is read again, so that it shows no move that is not saved.
             seat.text.clear();
-            write_whole(&path, &[&record.to_bytes()])?;
-            seat.text = record.to_bytes();
+            let text = record.to_bytes();
+            write_whole(&path, &[&text])?;
+            seat.text = text;
         }
         let mut remarks: Vec<_> =
             events.into_iter().filter_map(|event| seat.remark(event)).collect();

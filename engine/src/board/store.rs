@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Context, Result, ensure};
-use cinto_files::{read_up_to, text_up_to, write_whole};
+use cinto_files::{read_up_to, text_up_to, without_mark, write_whole};
 use cinto_movegen::Color;
 use rapidhash::v3::rapidhash_v3;
 use serde::de::DeserializeOwned;
@@ -109,8 +109,7 @@ impl Store {
     pub fn keep(&self, shelf: Shelf, label: &impl Serialize, pgn: &[u8]) -> Result<Id> {
         let label = format!("{LABEL}{}\n", serde_json::to_string(label)?);
         ensure!(label.len() < 4096, "That name is too long");
-        let text =
-            [label.as_bytes(), pgn.strip_prefix("\u{feff}".as_bytes()).unwrap_or(pgn)].concat();
+        let text = [label.as_bytes(), without_mark(pgn)].concat();
         // JavaScript's numbers hold no more.
         let id = rapidhash_v3(&text) >> 12;
         let path = self.path(shelf, id);

@@ -71,9 +71,11 @@ impl Coach {
     /// move is marked as one, so there it is enough to give a piece away.
     pub fn objection(&mut self, game: &Game, mv: Move) -> Option<Remark> {
         let review = self.judge.review(game, &[mv]).pop()?;
-        let text = format!("{} is a blunder. {}", san(&review.position, mv), review.objection());
         let is_grave = review.mark == Some(Mark::Blunder) || review.gives_much_away();
-        is_grave.then(|| Remark { text, mv: review.after.best() })
+        is_grave.then(|| Remark {
+            text: format!("{} is a blunder. {}", san(&review.position, mv), review.objection()),
+            mv: review.after.best(),
+        })
     }
 
     /// For each side, a line for each of its worst moves, worst first.

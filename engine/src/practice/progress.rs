@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use chrono::{DateTime, Days, Local, NaiveDate, Utc};
-use cinto_files::{Lock, text_up_to, write_whole};
+use cinto_files::{Lock, text_up_to, without_mark, write_whole};
 use etcetera::BaseStrategy;
 use rs_fsrs::{FSRS, Parameters, Rating, State};
 use serde::{Deserialize, Serialize};
@@ -65,7 +65,7 @@ impl Progress {
         let path = folder.join(FILE);
         let read = || {
             let text = text_up_to(&path, MAX_MEBIBYTES)?;
-            let text = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&text);
+            let text = without_mark(&text);
             let Versioned { version } = serde_json::from_slice(text)?;
             ensure!(version <= FORMAT_VERSION, "its format, {version}, needs a newer Cinto");
             Ok(serde_json::from_slice(text)?)

@@ -62,11 +62,11 @@ class Job extends EventTarget {
     addEventListener("hashchange", () => location.hash.split("/")[2] === String(id) || this.stopper.abort(), {
       signal,
     });
-    this.repeat("annotate", () => 0).catch(fail);
-    this.repeat("progress", () => POLL).catch(fail);
+    this.repeat("annotate", 0).catch(fail);
+    this.repeat("progress", POLL).catch(fail);
   }
 
-  /** @type {(request: string, pause: () => number) => Promise<void>} */
+  /** @type {(request: string, pause: number) => Promise<void>} */
   async repeat(request, pause) {
     const { gamesLeft } = this.progress;
     if (gamesLeft === 0) return;
@@ -74,7 +74,7 @@ class Job extends EventTarget {
     const progress = await ask(request, { id: this.id }, { signal: this.stopper.signal });
     if (progress.gamesLeft <= this.progress.gamesLeft) this.show(progress);
     // If no game was done, Cinto is busy with another page's.
-    await new Promise((resolve) => setTimeout(resolve, progress.gamesLeft < gamesLeft ? pause() : POLL));
+    await new Promise((resolve) => setTimeout(resolve, progress.gamesLeft < gamesLeft ? pause : POLL));
     return this.repeat(request, pause);
   }
 
