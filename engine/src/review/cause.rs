@@ -35,6 +35,8 @@ pub enum Cause {
     Stalemate(usize),
     /// With the plies that show it, as for a stalemate.
     PerpetualCheck(usize),
+    /// The first move of the line takes a man for nothing, though the count may be level again later.
+    Capture,
     Fact(Fact),
     Ending {
         before: Prospect,

@@ -1,6 +1,6 @@
 //! What differs on the board between the ends of two lines, for a mistake that no tactic explains.
 
-use cinto_movegen::PieceKind::{Bishop, King, Knight, Pawn, Queen};
+use cinto_movegen::PieceKind::{Bishop, King, Knight, Pawn, Queen, Rook};
 use cinto_movegen::{Bitboard, Color, Position, Square, attacks};
 
 use super::accuracy::Phase;
@@ -9,12 +9,20 @@ use super::variation::{Variation, lead};
 
 /// Things are counted between these plies of a line. What shows later has little to do with the move.
 const PLIES: std::ops::RangeInclusive<usize> = 3..=9;
+/// If nothing else differs, material is followed this far. By then a pawn means little.
+const LATE_PLY: usize = 12;
 
 /// Something about one side that can be counted. More is better for that side.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Feature {
     /// The lead, in pawns.
     Material,
+    /// The lead in the number of pieces, whatever they are. Two are worth more than a rook and pawn.
+    Pieces,
+    /// One while both sides have a queen.
+    QueensOn,
+    /// One once neither has.
+    QueensOff,
     /// Two for a king that has left the centre, and one for a king that may still castle.
     Castling,
     /// The pawns in front of the king.
@@ -29,6 +37,14 @@ pub enum Feature {
     BishopPair,
     /// Less the pawns that are doubled or isolated.
     PawnStructure,
+    /// The knights and bishops that are lodged in the other side's half.
+    Outposts,
+    /// The pawns on the sixth rank of the four middle files, which split the other side's position.
+    Wedge,
+    /// The rooks on the seventh rank.
+    SeventhRank,
+    /// Less the king's steps from the centre, in an ending.
+    ActiveKing,
     /// The squares that the pieces can go to without a pawn taking them.
     Mobility,
 }
@@ -44,10 +60,13 @@ pub struct Fact {
 }
 
 impl Feature {
-    const ALL: [Self; 9] = {
+    const ALL: [Self; 16] = {
         use Feature::*;
         [
             Material,
+            Pieces,
+            QueensOn,
+            QueensOff,
             Castling,
             PawnShield,
             PassedPawn,
@@ -55,18 +74,48 @@ impl Feature {
             Development,
             BishopPair,
             PawnStructure,
+            Outposts,
+            Wedge,
+            SeventhRank,
+            ActiveKing,
             Mobility,
         ]
     };
 
+    pub fn is_material(self) -> bool {
+        matches!(self, Self::Material | Self::Pieces)
+    }
+
     /// `None` where it does not matter.
     fn count(self, position: &Position, side: Color) -> Option<i32> {
         let (king, pawns) = (position.king(side), position.pieces(side, Pawn));
-        let pieces = position.by_color(side) & !pawns & !position.by_kind(King);
+        let queens = Color::ALL.map(|color| position.pieces(color, Queen).any());
         let has_attack =
             |side| position.pieces(side, Queen).any() && Phase::of(position) != Phase::Endgame;
         let count = match self {
             Self::Material => return Some(lead(position, side) / 100),
+            Self::Pieces => {
+                let [own, other] = [side, !side].map(|side| pieces(position, side).len() as i32);
+                return Some(own - other);
+            }
+            Self::QueensOn => (queens[0] == queens[1]).then_some(usize::from(queens[0]))?,
+            Self::QueensOff => (queens[0] == queens[1]).then_some(usize::from(!queens[0]))?,
+            Self::Outposts => {
+                (Phase::of(position) != Phase::Endgame).then(|| outposts(position, side).len())?
+            }
+            Self::Wedge => {
+                (Phase::of(position) != Phase::Endgame).then(|| wedge(position, side).len())?
+            }
+            Self::SeventhRank => {
+                let seventh = Bitboard::rank(Square::A7.relative_to(side).rank());
+                (position.pieces(side, Rook) & seventh).len()
+            }
+            Self::ActiveKing => {
+                let centre = [Square::D4, Square::E4, Square::D5, Square::E5];
+                let steps = centre.map(|square| king.distance(square)).into_iter().min()?;
+                let is_ending = Phase::of(position) == Phase::Endgame && queens == [false; 2];
+                return is_ending.then_some(-i32::from(steps));
+            }
             Self::Castling => {
                 let may = (position.castling_rooks() & position.by_color(side)).any();
                 let is_away = !(3..=5).contains(&king.file());
@@ -82,7 +131,8 @@ impl Feature {
             Self::KingAttack => {
                 let zone = attacks::king(position.king(!side));
                 let bears = |&piece: &Square| (reach(position, piece) & zone).any();
-                has_attack(side).then(|| pieces.into_iter().filter(bears).count())?
+                has_attack(side)
+                    .then(|| pieces(position, side).into_iter().filter(bears).count())?
             }
             Self::Development => {
                 let minors = position.pieces(side, Knight) | position.pieces(side, Bishop);
@@ -101,7 +151,8 @@ impl Feature {
             Self::Mobility => {
                 let barred =
                     position.by_color(side) | attacks::pawns(!side, position.pieces(!side, Pawn));
-                pieces.into_iter().map(|piece| (reach(position, piece) & !barred).len()).sum()
+                let squares = |piece| (reach(position, piece) & !barred).len();
+                pieces(position, side).into_iter().map(squares).sum()
             }
         };
         Some(count as i32)
@@ -112,6 +163,11 @@ impl Feature {
         let difference = (more - fewer) as f32;
         match self {
             Self::Material => 2.2 * difference,
+            Self::Pieces => 2.1 * difference.min(1.0),
+            Self::QueensOn | Self::QueensOff => 1.9 * difference,
+            Self::Wedge => 1.8 * difference.min(1.0),
+            Self::Outposts | Self::SeventhRank => 1.4 * difference.min(1.0),
+            Self::ActiveKing => 0.6 * difference,
             Self::Castling if fewer > 0 => 1.2 * difference,
             Self::Castling => 2.0 * difference.min(1.0),
             Self::PawnShield => 1.3 * difference,
@@ -131,16 +187,32 @@ impl Feature {
         let after = |line: &Variation, plies| self.count(line.cut(plies).end(), side);
         let keeps_king =
             |line: &Variation| line.cut(*PLIES.end()).end().king(side) == line.at(0).king(side);
+        let moves_queen = |line: &Variation| line.at(0).moved(line.moves[0]).kind() == Queen;
+        let (gains, loses) = if side == us { (better, played) } else { (played, better) };
         match self {
+            Self::Pieces => side == us && (after(played, 4) < start || after(better, 4) > start),
+            Self::QueensOn => side == us && moves_queen(played) && after(played, 3) == Some(0),
+            Self::QueensOff => side == us && moves_queen(better) && after(better, 3) == Some(1),
+            Self::Outposts | Self::SeventhRank => after(gains, 4) > start,
+            Self::Wedge => after(gains, 2) > start,
+            Self::ActiveKing => after(gains, 4) > start || after(loses, 2) < start,
             Self::Castling if side == us => {
-                after(played, 1) < start || better.moves[0].is_castling()
+                let is_forced = played.cut(2).end().in_check();
+                after(played, if is_forced { 3 } else { 1 }) < start
+                    || better.moves[0].is_castling()
             }
-            Self::Castling => after(better, 4) < start,
+            Self::Castling => after(better, 2) < start,
             Self::PawnShield if side == us => after(played, 2) < start && keeps_king(better),
             Self::PawnShield => after(better, 2) < start && keeps_king(played),
             Self::BishopPair | Self::PawnStructure if side == us => after(played, 3) < start,
-            Self::BishopPair | Self::PawnStructure => after(better, 3) < start,
-            _ => true,
+            Self::BishopPair => after(better, 1) < start,
+            Self::PawnStructure => after(better, 2) < start,
+            // Among many pieces, one that is not far yet may never get anywhere.
+            Self::PassedPawn => {
+                Phase::of(played.cut(4).end()) == Phase::Endgame || after(gains, 4) >= Some(6)
+            }
+            Self::Mobility => after(gains, 2) > after(loses, 2).map(|squares| squares + 3),
+            Self::Material | Self::KingAttack | Self::Development => true,
         }
     }
 }
@@ -149,34 +221,68 @@ impl Feature {
 /// `better`, if it has at least this weight.
 pub fn find(played: &Variation, better: &Variation, least_weight: f32) -> Option<Fact> {
     let us = played.starter();
-    let compare = |(feature, side): (Feature, Color)| {
+    let compare = |(feature, side): (Feature, Color), last_ply| {
         // Our own count must stay low in the line that was played, and theirs must stay high.
         let sign = if side == us { 1 } else { -1 };
-        let (count, plies) = settle(played, |it| Some(sign * feature.count(it, side)?))?;
-        let (other, other_plies) = settle(better, |it| Some(-sign * feature.count(it, side)?))?;
+        let (count, plies) = settle(played, last_ply, |it| Some(sign * feature.count(it, side)?))?;
+        let (other, other_plies) =
+            settle(better, last_ply, |it| Some(-sign * feature.count(it, side)?))?;
         let (counts, plies) = ([sign * count, -sign * other], [plies, other_plies]);
         let weight = feature.weight(if side == us { counts } else { [counts[1], counts[0]] });
         // Development is a race, and lines of unlike length would not be a fair one.
         let is_race = matches!(feature, Feature::Development | Feature::Mobility);
         let is_fair = !is_race || plies[0].abs_diff(plies[1]) <= 4;
+        // Fewer pieces reach fewer squares.
+        let [here, there] = [played.at(plies[0]), better.at(plies[1])]
+            .map(|position| Color::ALL.map(|color| pieces(position, color).len()));
+        let is_fair = is_fair && (feature != Feature::Mobility || here == there);
         let holds =
             weight >= least_weight && is_fair && feature.follows_from(side, [played, better]);
         holds.then_some((weight, Fact { feature, side, counts, plies }))
     };
     // Of two that weigh the same, the last is taken, and that is the mover's own.
-    let facts = Feature::ALL.into_iter().flat_map(|it| [(it, !us), (it, us)]).filter_map(compare);
-    facts.max_by(|one, other| one.0.total_cmp(&other.0)).map(|(_, fact)| fact)
+    let features = Feature::ALL.into_iter().flat_map(|it| [(it, !us), (it, us)]);
+    let facts = features.filter_map(|feature| compare(feature, *PLIES.end()));
+    let weightiest = facts.max_by(|one, other| one.0.total_cmp(&other.0));
+    let is_plain = |(_, fact): &(f32, Fact)| fact.counts[1] - fact.counts[0] >= 2;
+    let late = || compare((Feature::Material, us), LATE_PLY).filter(is_plain);
+    weightiest.or_else(late).map(|(_, fact)| fact)
 }
 
 /// The highest count near the end of a line, and the first ply from which it stays there or below.
-fn settle(line: &Variation, count: impl Fn(&Position) -> Option<i32>) -> Option<(i32, usize)> {
+fn settle(
+    line: &Variation,
+    last_ply: usize,
+    count: impl Fn(&Position) -> Option<i32>,
+) -> Option<(i32, usize)> {
     let mut rests = line.rests();
-    rests.retain(|ply| PLIES.contains(ply));
+    rests.retain(|ply| (*PLIES.start()..=last_ply).contains(ply));
     let counts: Vec<_> = rests.iter().map(|&ply| count(line.at(ply))).collect::<Option<_>>()?;
     let highest = *counts.iter().rev().take(2).max()?;
     let from = counts.iter().rposition(|&count| count > highest).map_or(0, |last| last + 1);
     let place = from + counts[from..].iter().position(|&count| count == highest)?;
     Some((highest, rests[place]))
+}
+
+fn pieces(position: &Position, side: Color) -> Bitboard {
+    position.by_color(side) & !position.by_kind(Pawn) & !position.by_kind(King)
+}
+
+/// Knights and bishops on the fifth or sixth rank, away from the edge, that no pawn can drive off
+/// with its next move.
+pub fn outposts(position: &Position, side: Color) -> Bitboard {
+    let is_lodged = |square: &Square| {
+        let is_near = |pawn: Square| pawn.file() != square.file() && pawn.distance(*square) <= 2;
+        matches!((square.file(), square.relative_to(side).rank()), (2..=5, 4) | (1..=6, 5))
+            && !(ahead(*square, side) & position.pieces(!side, Pawn)).into_iter().any(is_near)
+    };
+    let minors = position.pieces(side, Knight) | position.pieces(side, Bishop);
+    minors.into_iter().filter(is_lodged).collect()
+}
+
+pub fn wedge(position: &Position, side: Color) -> Bitboard {
+    let squares = [Square::C6, Square::D6, Square::E6, Square::F6].map(|it| it.relative_to(side));
+    position.pieces(side, Pawn) & Bitboard::from_iter(squares)
 }
 
 pub fn furthest_passed_pawn(position: &Position, side: Color) -> Option<Square> {
@@ -205,6 +311,30 @@ mod tests {
         for (fen, played, better, expected) in [
             (open, "Ke2 d6 d3", "O-O d6 d3", Some((Feature::Castling, Color::White, [0, 2]))),
             (open, "a3 d6 d3", "h3 d6 d3", None),
+            (
+                "rnbq1rk1/ppp1bppp/3p1n2/4p1N1/2B1P3/8/PPPP1PPP/RNBQK2R w",
+                "Nxf7 Rxf7 Bxf7 Kxf7 d3 Kg8",
+                "Nf3 Kh8 d3 a6",
+                Some((Feature::Pieces, Color::White, [-1, 0])),
+            ),
+            (
+                "r2q1rk1/ppp2ppp/8/8/8/8/PPP2PPP/R2Q1RK1 w",
+                "Qxd8 Raxd8 h3 h6",
+                "Qf3 c6 h3 h6",
+                Some((Feature::QueensOn, Color::White, [0, 1])),
+            ),
+            (
+                "rnbq1rk1/pp3ppp/8/8/3p4/8/PPPP1PPP/RNBQ1RK1 w",
+                "h3 d3 a3 a6",
+                "d3 a6 a3 h6",
+                Some((Feature::Wedge, Color::Black, [1, 0])),
+            ),
+            (
+                "r2q1rk1/pp3ppp/2nb4/4p3/2P1P3/8/PP1B1PPP/RN1Q1RK1 w",
+                "a3 Nd4 h3 h6",
+                "Be3 a6 h3 h6",
+                Some((Feature::Outposts, Color::Black, [1, 0])),
+            ),
             (
                 ending,
                 "b5 c6 Kf7",

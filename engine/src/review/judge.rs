@@ -7,7 +7,8 @@ use std::time::Duration;
 
 use anyhow::Result;
 use cinto_movegen::{Game, Move, Position};
-use cinto_search::{Engine, Limits, Line, Score, Sparring, Worker};
+use cinto_search::Score::{Centipawns, Mate};
+use cinto_search::{Engine, Limits, Line, Sparring, Worker};
 
 use super::cause::{Cause, Reason, Win};
 use super::kinds::Kind;
@@ -93,6 +94,11 @@ impl Judge {
                     *after = self.opinion(&games[1], SECOND_LOOK, Vec::new());
                 }
                 before = self.opinion(&games[0], SECOND_LOOK, Vec::new());
+                match (before.score, after.score) {
+                    (Mate(1..), Centipawns(_)) => self.test_defence(&games[1], after),
+                    (Centipawns(_), Mate(1..)) => self.test_defence(&games[0], &mut before),
+                    _ => {}
+                }
             }
             is_deep = is_suspect;
             opinions.push(before);
@@ -101,6 +107,16 @@ impl Judge {
         opinions.reverse();
         reconcile(moves, &mut opinions);
         opinions
+    }
+
+    /// A search sees its own long mates sooner than the opponent's. So before a move is blamed for
+    /// losing or allowing one, the best defence is tried from the other side.
+    fn test_defence(&mut self, game: &Game, opinion: &mut Opinion) {
+        let Some(defence) = opinion.best() else { return };
+        let attack = self.opinion(&child(game, defence), SECOND_LOOK, Vec::new());
+        if let Mate(1..) = attack.score {
+            *opinion = attack.after(defence);
+        }
     }
 
     /// Gives a review its mark and its reason.
@@ -203,7 +219,7 @@ impl Judge {
         let Line { moves, score, wdl, .. } = analysis.lines.swap_remove(0);
         // A draw that either side could claim is one, even if the players go on.
         let is_drawn = game.outcome().is_some_and(|outcome| outcome.winner().is_none());
-        let score = if is_drawn { Score::Centipawns(0) } else { score };
+        let score = if is_drawn { Centipawns(0) } else { score };
         Opinion { score, line: moves, is_certain_draw: is_drawn || wdl.draw == 1000 }
     }
 }
@@ -214,7 +230,10 @@ pub fn reconcile(moves: &[Move], opinions: &mut [Opinion]) {
     for (ply, &played) in moves.iter().enumerate().rev() {
         let (later, own) = (opinions[ply + 1].after(played), &mut opinions[ply]);
         let is_claimable = own.is_certain_draw && !later.is_certain_draw;
-        if !is_claimable && (own.best() == Some(played) || later.rank() > own.rank()) {
+        // An estimate does not undo a mate that has been found.
+        let is_proved = matches!((own.score, later.score), (Mate(..=0), Centipawns(_)));
+        let is_overruled = own.best() == Some(played) || later.rank() > own.rank();
+        if is_overruled && !is_claimable && !is_proved {
             *own = later;
         }
     }
@@ -249,4 +268,20 @@ fn child(game: &Game, mv: Move) -> Game {
     let mut next = game.clone();
     next.play(mv).expect("the move is legal");
     next
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_mate_that_has_been_found_outweighs_a_later_estimate() {
+        let played = Position::default().legal_moves()[0];
+        let opinion = |score| Opinion { score, line: vec![played], is_certain_draw: false };
+        for (own, expected) in [(Mate(-9), Mate(-9)), (Centipawns(-900), Centipawns(-2000))] {
+            let mut opinions = [own, Centipawns(2000)].map(opinion);
+            reconcile(&[played], &mut opinions);
+            assert_eq!(opinions[0].score, expected);
+        }
+    }
 }

@@ -24,6 +24,9 @@ pub enum Kind {
     Development,
     BishopPair,
     PawnStructure,
+    QueenTrade,
+    Outpost,
+    PawnWedge,
     Activity,
     Ending,
 }
@@ -54,6 +57,9 @@ const KINDS: &[(Kind, &str, &str)] = {
         (Development, "development", "Bring out every knight and bishop before you attack"),
         (BishopPair, "bishop pair", "Give a bishop for a knight only with a reason"),
         (PawnStructure, "pawn structure", "Before a trade, see which pawns will be left weak"),
+        (QueenTrade, "queen trade", "Before queens come off, ask whose king is safer"),
+        (Outpost, "outpost", "See which squares can no longer be guarded by a pawn"),
+        (PawnWedge, "pawn wedge", "Look for a pawn's step that would cut a position in two"),
         (Activity, "activity", "Find your worst piece, and give it a better square"),
         (Ending, "ending", "Study the basic endings, and use your king"),
     ]

@@ -6,7 +6,7 @@ use cinto_search::exchange::{value, wins_at_least};
 /// A search's line is not trusted beyond this many plies.
 const HORIZON: usize = 14;
 /// A gain must have been made by this ply.
-const LATEST_GAIN: usize = 9;
+const LATEST_GAIN: usize = 10;
 
 #[derive(Clone)]
 pub struct Variation {

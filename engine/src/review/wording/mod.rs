@@ -1,12 +1,13 @@
 //! A review in plain words.
 
+mod facts;
+
 use cinto_movegen::PieceKind::{self, King};
 use cinto_movegen::{Color, Move, Position};
 use cinto_search::Score;
 use cinto_search::exchange::value;
 
 use super::cause::{Cause, NAMED_TACTICS, Prospect, Reason, Win};
-use super::facts::{Fact, Feature, furthest_passed_pawn};
 use super::kinds::Kind;
 use super::marks::{Mark, Review};
 use super::tactics::{Man, Tactic, reach};
@@ -70,7 +71,13 @@ impl Review {
                     moves(line, from..line.moves.len())
                 )
             }
-            Cause::Fact(fact) => describe_fact(fact, us, &played, &better),
+            Cause::Capture => {
+                let (verb, line, ply) =
+                    if *is_missed { ("passes", &better, 0) } else { ("gives", &played, 1) };
+                let victim = name(&Man::on(line.at(ply), line.moves[ply].to()));
+                format!("It {verb} up material: {} takes {victim}.", moves(line, ply..ply + 1))
+            }
+            Cause::Fact(fact) => facts::describe(fact, us, &played, &better),
             &Cause::Ending { before, after, is_certain } => {
                 let name =
                     |it: Prospect| ["lost", "difficult", "drawn", "promising", "won"][it as usize];
@@ -211,100 +218,6 @@ fn describe_tactic(Tactic { kind, ply, actor, targets }: &Tactic, line: &Variati
     format!("{}{} {deed}", earlier.unwrap_or_default(), moves(line, *ply..ply + 1))
 }
 
-fn describe_fact(fact: &Fact, us: Color, played: &Variation, better: &Variation) -> String {
-    let Fact { feature, side, counts: [here, there], .. } = *fact;
-    let (is_ours, line) = (side == us, moves(played, 1..played.moves.len()));
-    let passer =
-        |line: &Variation| furthest_passed_pawn(line.end(), side).map(|it| format!("on {it}"));
-    let (topic, state, other) = match feature {
-        Feature::Material => (
-            "It costs material",
-            format!("{side} is {}", standing(here)),
-            format!("{side} is {}", standing(there)),
-        ),
-        Feature::Castling => {
-            let state = |count| {
-                ["stuck in the centre", "still in the centre", "out of the centre"][count as usize]
-            };
-            let topic = match (is_ours, here) {
-                (true, 0) => "It gives up castling",
-                (true, _) => "It puts off castling",
-                _ => "It misses a chance to stop castling",
-            };
-            let other = if there == 1 {
-                "it can still castle".to_owned()
-            } else {
-                format!("it is {}", state(there))
-            };
-            (topic, format!("{side}'s king is {}", state(here)), other)
-        }
-        Feature::BishopPair => (
-            if is_ours {
-                "It gives up the bishop pair"
-            } else {
-                "It misses a chance to break up the bishop pair"
-            },
-            format!("{side} {} both bishops", if is_ours { "no longer has" } else { "still has" }),
-            format!("{side} {}", if is_ours { "has" } else { "does not" }),
-        ),
-        Feature::PawnStructure => (
-            if is_ours {
-                "It spoils the pawn structure"
-            } else {
-                "It spares the other side's pawn structure"
-            },
-            format!("{side} has {} doubled or isolated", counted(-here, "pawn")),
-            format!("{side} has {}", number(-there)),
-        ),
-        Feature::PawnShield => (
-            if is_ours {
-                "It weakens the king's shelter"
-            } else {
-                "It spares the other king's shelter"
-            },
-            format!("{side} has {} in front of the king", counted(here, "pawn")),
-            format!("{side} has {}", number(there)),
-        ),
-        Feature::KingAttack => (
-            if is_ours {
-                "It eases the attack on the other king's shelter"
-            } else {
-                "It lets pieces at the king's shelter"
-            },
-            format!(
-                "{side} has {} aimed at the squares beside {}'s king",
-                counted(here, "piece"),
-                !side
-            ),
-            format!("{side} has {}", number(there)),
-        ),
-        Feature::PassedPawn => (
-            match (is_ours, here, there) {
-                (true, 0, _) => "It goes without a passed pawn",
-                (true, ..) => "It holds back a passed pawn",
-                (false, _, 0) => "It allows a passed pawn",
-                (false, ..) => "It lets a passed pawn run",
-            },
-            format!(
-                "{side} has {}",
-                passer(played).map_or("none".to_owned(), |it| format!("one {it}"))
-            ),
-            passer(better).map_or("there is none".to_owned(), |it| format!("{side} has one {it}")),
-        ),
-        Feature::Development => (
-            if is_ours { "It costs development" } else { "It helps the other side's development" },
-            format!("{side} has {} still at home", counted(-here, "minor piece")),
-            format!("{side} has {}", number(-there)),
-        ),
-        Feature::Mobility => (
-            if is_ours { "It costs activity" } else { "It gives the other side activity" },
-            format!("{side}'s pieces reach {here} squares that no enemy pawn guards"),
-            format!("they reach {there}"),
-        ),
-    };
-    format!("{topic}: after {line}, {state}. At the end of the better line {other}.")
-}
-
 /// As in "White loses a rook for a knight". `None` if the line does not bear that out.
 pub fn haul(line: &Variation, side: Color, wins: bool) -> Option<String> {
     let [lost, won] = line.trade(side);
@@ -321,18 +234,6 @@ pub fn haul(line: &Variation, side: Color, wins: bool) -> Option<String> {
     let price = if less.is_empty() { String::new() } else { format!(" for {}", list(&less)) };
     let verb = if wins { "wins" } else { "loses" };
     (worth(&more) > worth(&less)).then(|| format!("{side} {verb} {}{price}", list(&more)))
-}
-
-/// For a lead in pawns.
-fn standing(lead: i32) -> String {
-    match lead {
-        0 => "level".to_owned(),
-        _ => format!(
-            "{} {}",
-            counted(lead.abs(), "point"),
-            if lead > 0 { "ahead" } else { "behind" }
-        ),
-    }
 }
 
 fn number(count: i32) -> String {
@@ -411,6 +312,13 @@ mod tests {
                 "Nc7 Kd7 Nxa8 h6 h3",
                 -200,
                 "It misses a fork: Nc7+ attacks the king and the rook on a8, and White wins a rook.",
+            ),
+            (
+                "4k3/pp3p2/8/7n/5P2/8/PP6/2R1K3 w",
+                "a3 Nxf4 Rc7 Ne6 Rxb7 a5 a4",
+                "f5 Nf6 a3 a6",
+                -100,
+                "It gives up material: Nxf4 takes the pawn on f4.",
             ),
             (
                 "6k1/R4ppp/8/8/7q/8/6P1/1Q4K1 w",
