@@ -116,3 +116,17 @@ fn a_book_never_repeats_a_position() {
     assert_eq!(after("g1f3 g8f6").unwrap(), "f3g1");
     assert_eq!([after("g1f3 g8f6 f3g1"), after("g1f3 g8f6 f3g1 f6g8")], [None, None]);
 }
+
+#[test]
+fn an_opening_is_asked_for_by_name_and_a_wrong_name_changes_nothing() {
+    let mut cinto = Cinto::start();
+    cinto.send("setoption name Opening value  caro-kann DEFENCE");
+    let note = "info string Opening: B10 Caro-Kann Defense, 1. e4 c6";
+    assert_eq!(cinto.until("info string"), [note]);
+    cinto.refuse("setoption name Opening value Klingon", "knows no opening 'Klingon'");
+    let after_e4 = format!("{START} moves e2e4");
+    assert_eq!(book_move(&mut cinto, &after_e4, "depth 5").unwrap(), "c7c6");
+    assert_eq!(book_move(&mut cinto, &format!("{after_e4} c7c6 d2d4"), "depth 1"), None);
+    cinto.accept("setoption name Opening value <empty>");
+    assert_eq!(book_move(&mut cinto, &after_e4, "depth 1"), None);
+}

@@ -346,3 +346,15 @@ fn what_cannot_be_played_is_refused_with_the_cause() {
         assert!(!succeeded && text.contains(cause), "{arguments}: {text}");
     }
 }
+
+#[test]
+fn an_opening_that_is_asked_for_is_played_in_every_game_and_in_a_saved_one() {
+    let folder = tempfile::tempdir().unwrap();
+    let typed = "e4\nundo\nsave game.pgn\nnew\ne4\nnew\nd4";
+    let text = play_in(folder.path(), &["--opening", "Owen’s Defence"], typed);
+    assert_says(&text, "Cinto heads for B00 Owen Defense, 1. e4 b6.");
+    assert!(text.matches("Cinto plays b6.").count() >= 2, "{text}");
+    assert_says(&text, "That leads to another opening.");
+    assert_says(&play_in(folder.path(), &["--load", "game.pgn"], "e4"), "Cinto plays b6.");
+    assert_says(&run(folder.path(), &["--opening", "Klingon"], "").0, "knows no opening");
+}

@@ -123,3 +123,18 @@ fn at_a_human_pace_it_waits_and_stop_still_answers() {
     ));
     cinto.hold_until("stop", KIWIPETE);
 }
+
+#[test]
+fn it_answers_the_kings_pawn_in_peoples_proportions() {
+    let (mut cinto, position) = (limited(1800, 1), format!("{START} moves e2e4"));
+    let mut answer = |seed| {
+        cinto.accept(&format!("setoption name Seed value {seed}"));
+        cinto.search(&position, "depth 1").best
+    };
+    let answers: Vec<_> = (1..=1000).map(&mut answer).collect();
+    // The percentages among players of that rating on lichess.org.
+    for (mv, percent) in [("e7e5", 40), ("c7c5", 28), ("e7e6", 14)] {
+        let count = answers.iter().filter(|answer| *answer == mv).count();
+        assert!((count / 10).abs_diff(percent) <= 8, "{mv}: {count}");
+    }
+}

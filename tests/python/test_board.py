@@ -94,6 +94,18 @@ def test_playing_with_the_coach_to_a_reviewed_game(page, server):
     expect_note(page, "Ba3??", "back-rank mate")
 
 
+def test_asking_for_an_opening(page, server):
+    page.goto(server.address + "#/play")
+    page.get_by_label("Opening").fill("Klingon")
+    press(page, "Start the game")
+    expect(page.get_by_text("knows no opening")).to_be_visible()
+    page.get_by_label("Opening").fill("owen")
+    press(page, "Start the game")
+    expect_note(page, "Cinto heads for B00 Owen Defense, 1. e4 b6")
+    move(page, "e2e4")
+    expect_piece(page, "b6", "black pawn")
+
+
 def test_two_people_with_the_keyboard_odds_a_draw_offer_and_resigning(page, server):
     new_game(page, server, opponent="", start_from="queen")
     expect(square(page, "d1")).to_have_attribute("aria-label", "d1")

@@ -12,6 +12,7 @@ use super::games::{Action, Games, Terms};
 use super::lessons;
 use super::reviews::Reviews;
 use super::store::{Id, Packing, Shelf, Side, Store};
+use crate::openings::Opening;
 use crate::review::Watch;
 
 #[derive(Deserialize)]
@@ -20,6 +21,7 @@ enum Request {
     Lessons,
     Lesson { topic: String, fen: Option<String>, text: Option<String> },
     Games,
+    Openings,
     NewGame(Terms),
     Game { id: Id, revision: Option<u32>, action: Action },
     ReviewGame { id: Id },
@@ -70,6 +72,7 @@ impl Api {
                 lessons::attempt(store, analyst, &topic, fen.as_deref(), text.as_deref())?
             }
             Request::Games => Games::list(store)?,
+            Request::Openings => json!(Opening::names()),
             Request::NewGame(terms) => json!(Games::create(store, &terms)?),
             Request::Game { id, revision, action } => games.act(store, id, revision, action)?,
             Request::ReviewGame { id } => {

@@ -12,10 +12,11 @@ use serde_json::{Value, json};
 
 use super::analysis::notation;
 use super::store::{Id, Shelf, Side, Store, locked};
+use crate::openings::Route;
 use crate::page::view;
 use crate::practice::clock::TimeControl;
 use crate::practice::players::Players;
-use crate::practice::setup::{Odds, Start, new_record};
+use crate::practice::setup::{Odds, Start, new_record, set_route};
 use crate::practice::{Command, Event, Hint, Practice, Question, Remark, Table, ending};
 use crate::review::san;
 
@@ -33,6 +34,8 @@ pub struct Terms {
     side: Option<Side>,
     clock: Option<String>,
     start: Beginning,
+    /// The one that Cinto heads for.
+    opening: Option<String>,
     coach: bool,
 }
 
@@ -113,6 +116,9 @@ impl Games {
             TimeControl::parse(clock)
                 .map_err(|cause| anyhow!("The clock is {cause}"))?
                 .sign(&mut record);
+        }
+        if let Some(request) = &terms.opening {
+            set_route(&mut record, &Route::find(request)?);
         }
         players.sign(&mut record);
         set_coach(&mut record, terms.coach);
@@ -240,6 +246,7 @@ impl Seat {
                 return None;
             }
             Event::CintoMoved(position, mv) => format!("Cinto plays {}.", san(&position, mv)),
+            Event::LeftOpening => "That leads to another opening.".to_owned(),
             Event::CintoResigned => "Cinto resigns.".to_owned(),
             Event::CintoAnsweredOffer { accepts: false } => "Cinto declines the draw.".to_owned(),
             Event::OfferDeclined => "The draw is declined.".to_owned(),
@@ -254,6 +261,8 @@ impl Seat {
         let (position, ending) = (practice.sheet.position(), practice.sheet.ending());
         let is_objecting = practice.question == Some(Question::SecondTry);
         remarks.extend(self.objection.clone().filter(|_| is_objecting));
+        let way = practice.heading().map(|route| format!("Cinto heads for {route}."));
+        remarks.extend(way.map(|text| json!({ "text": text })));
         let may_move = !practice.owes_reply() && !is_objecting && ending.is_none();
         let question = practice.question.map(|question| match question {
             Question::PersonsOffer => "A draw is offered. Do both players agree?",

@@ -3,6 +3,7 @@
 mod names;
 mod polyglot;
 mod repertoire;
+mod route;
 
 use std::path::Path;
 
@@ -16,10 +17,12 @@ pub use names::Opening;
 use polyglot::Polyglot;
 pub use polyglot::key as polyglot_key;
 use repertoire::Repertoire;
+pub use route::Route;
 
 pub enum Book {
     Polyglot(Polyglot),
     Repertoire(Repertoire),
+    Route(Route),
 }
 
 /// What a person should know about a book that is used all the same.
@@ -47,6 +50,7 @@ impl Book {
         let mut moves = match self {
             Self::Polyglot(book) => book.moves(game).context("cannot read the book")?,
             Self::Repertoire(book) => book.moves(game.position()),
+            Self::Route(route) => route.moves(game).into_iter().map(|mv| (mv, 1)).collect(),
         };
         let key_after = |mv| game.position().play_unchecked(mv).key();
         moves.retain(|&(mv, _)| !game.repeatable_keys().contains(&key_after(mv)));

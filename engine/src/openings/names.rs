@@ -1,6 +1,6 @@
 //! The names of the main openings, by position, so that the order of the moves does not matter.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::LazyLock;
 
 use cinto_movegen::{Game, Position};
@@ -13,20 +13,40 @@ pub struct Opening {
     pub name: &'static str,
 }
 
+/// A row of the table.
+pub struct Named {
+    pub opening: Opening,
+    /// In standard notation, with a space between them.
+    pub moves: &'static str,
+    /// Of the position after each.
+    pub keys: Vec<u64>,
+}
+
+/// In the order of the codes.
+pub static TABLE: LazyLock<Vec<Named>> = LazyLock::new(|| {
+    let named = |row: &'static str| {
+        let (name, moves) = row[4..].split_once(" = ").expect("each row has moves");
+        let play = |position: &mut Position, text| {
+            position.advance(position.parse_san(text).expect(row));
+            Some(position.key())
+        };
+        let keys = moves.split(' ').scan(Position::default(), play).collect();
+        Named { opening: Opening { code: &row[..3], name }, moves, keys }
+    };
+    include_str!("names.txt").lines().map(named).collect()
+});
+
 /// Every position of the table's lines. Those on the way to a named one have no name.
 static POSITIONS: LazyLock<HashMap<u64, Option<Opening>>> = LazyLock::new(|| {
-    let mut positions = HashMap::new();
-    for row in include_str!("names.txt").lines() {
-        let (name, moves) = row[4..].split_once(" = ").expect("each row has moves");
-        let mut position = Position::default();
-        for text in moves.split(' ') {
-            position.advance(position.parse_san(text).expect(row));
-            positions.entry(position.key()).or_default();
-        }
-        positions.insert(position.key(), Some(Opening { code: &row[..3], name }));
-    }
-    positions
+    let on_the_way = TABLE.iter().flat_map(|row| &row.keys).map(|&key| (key, None));
+    on_the_way.chain(TABLE.iter().map(|row| (row.goal(), Some(row.opening)))).collect()
 });
+
+impl Named {
+    pub fn goal(&self) -> u64 {
+        self.keys[self.keys.len() - 1]
+    }
+}
 
 impl Opening {
     /// The last one that a game has reached, and the plies after which it was in the table for the
@@ -39,6 +59,11 @@ impl Opening {
             }
         }
         opening.map(|opening| (opening, plies))
+    }
+
+    /// Each name once, in the order of the alphabet.
+    pub fn names() -> BTreeSet<&'static str> {
+        TABLE.iter().map(|row| row.opening.name).collect()
     }
 
     pub fn family(self) -> &'static str {
@@ -58,6 +83,7 @@ mod tests {
         }
         let (opening, plies) = Opening::of(&game).unwrap();
         assert_eq!((opening.code, opening.name, plies), ("E20", "Nimzo-Indian Defense", 6));
-        assert_eq!(POSITIONS.values().flatten().count(), include_str!("names.txt").lines().count());
+        assert_eq!(POSITIONS.values().flatten().count(), TABLE.len());
+        assert!(TABLE.is_sorted_by_key(|row| row.opening.code));
     }
 }

@@ -44,6 +44,7 @@ impl<'a> Session<'a> {
             "Type a move, such as e4, Nf3 or g1f3. 'help' lists the commands, and 'rules' the rules.",
         );
         let events = self.practice.begin(table);
+        self.practice.heading().iter().for_each(|route| say(&format!("Cinto heads for {route}.")));
         self.follow(events);
         let wants_another = loop {
             let typed = match next(keyboard, &prompt(self.practice)) {
@@ -121,6 +122,7 @@ fn tell(practice: &Practice, view: &View, event: Event) {
         Event::GameEnded => _ = announce_ending(practice),
         Event::CintoMoved(before, mv) => say(&format!("Cinto plays {}.", san(&before, mv))),
         Event::CintoResigned => say("Cinto resigns."),
+        Event::LeftOpening => say("That leads to another opening."),
         Event::LeftBook => say("The game has left the book."),
         Event::Asked(Question::PersonsOffer) => {
             say(&format!("{} offers a draw.", position.side_to_move()))

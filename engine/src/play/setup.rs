@@ -11,12 +11,12 @@ use clap::value_parser;
 use rand::prelude::*;
 
 use super::console::say_safely;
-use crate::openings::{Book, Remarks};
+use crate::openings::{Book, Remarks, Route};
 use crate::practice::Table;
 use crate::practice::clock::TimeControl;
 use crate::practice::ending;
 use crate::practice::players::Players;
-use crate::practice::setup::{Odds, Start, new_record};
+use crate::practice::setup::{Odds, Start, new_record, set_route};
 use crate::practice::storage::{self, Saved};
 use crate::setup::warn_of_castling;
 
@@ -56,6 +56,9 @@ pub struct Arguments {
     /// Cinto starts without this man. Between two people, White does
     #[arg(long, group = "start", ignore_case = true)]
     odds: Option<Odds>,
+    /// Cinto heads for this opening: a name such as Sicilian, or an ECO code such as B90
+    #[arg(long, value_name = "NAME", value_parser = Route::find, conflicts_with_all = ["two_players", "chess960", "odds", "drill"])]
+    opening: Option<Route>,
     /// Cinto opens from this Polyglot book or PGN repertoire
     #[arg(long, value_name = "FILE", value_parser = path_argument(), conflicts_with = "two_players")]
     book: Option<PathBuf>,
@@ -106,6 +109,7 @@ impl Arguments {
             .map(|path| Saved { path: path.clone(), record: record.clone() });
         let time_control = self.clock.or_else(|| TimeControl::of(&record).filter(|_| is_ours));
         self.clock.iter().for_each(|clock| clock.sign(&mut record));
+        self.opening.iter().for_each(|route| set_route(&mut record, route));
         let mut players = self.players(&record, rng);
         if let Players::AgainstCinto { sparring, .. } = &mut players {
             (sparring.seed, sparring.human_pace) = (seed, self.pace);

@@ -63,6 +63,8 @@ pub enum Event {
     CintoMoved(Position, Move),
     CintoResigned,
     LeftBook,
+    /// The person has turned away from the opening that they asked for.
+    LeftOpening,
     Asked(Question),
     CintoAnsweredOffer {
         accepts: bool,

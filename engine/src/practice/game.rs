@@ -14,8 +14,9 @@ use super::events::{Command, Event, Question};
 use super::explain::{name, nobody_to_move, read_move};
 use super::opponent::{Decision, Opponent};
 use super::players::Players;
+use super::setup::route_of;
 use super::sheet::Sheet;
-use crate::openings::Book;
+use crate::openings::{Book, Route};
 
 /// A game that is ready to begin.
 pub struct Table {
@@ -57,11 +58,17 @@ impl Practice {
     }
 
     pub fn begin(&mut self, Table { record, players, time_control }: Table) -> Vec<Event> {
+        self.opponent.route = route_of(&record);
         (self.sheet, self.players, self.time_control) = (Sheet::new(record), players, time_control);
         (self.unseen, self.question) = (None, None);
         self.opponent.forget(true);
         self.go_on();
         std::mem::take(&mut self.events)
+    }
+
+    /// The opening that has been asked for, while the game is on its way there.
+    pub fn heading(&self) -> Option<&Route> {
+        self.opponent.route.as_ref().filter(|route| !route.moves(&self.sheet.shown).is_empty())
     }
 
     /// Whether it waits for [`Command::Reply`]. A move is shown and saved first, as a reply takes time.

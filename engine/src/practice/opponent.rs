@@ -5,7 +5,7 @@ use cinto_movegen::{Game, Move};
 use cinto_search::{Clock, Limits, Sparring, Worker};
 
 use super::events::Event;
-use crate::openings::Book;
+use crate::openings::{Book, Route};
 
 /// Beginners play on until mate, and often enough it pays.
 const RESIGNS_FROM: u32 = 1000;
@@ -24,6 +24,8 @@ pub enum Decision {
 
 pub struct Opponent {
     worker: Worker,
+    /// The opening that it has been asked for, which comes before its book.
+    pub route: Option<Route>,
     book: Option<Book>,
     was_in_book: bool,
     /// Its winning chances at each of its last moves, as it saw them.
@@ -38,6 +40,7 @@ impl Opponent {
         let (worker, was_in_book) = (Worker::built_in(1)?, false);
         Ok(Self {
             worker,
+            route: None,
             book,
             was_in_book,
             outlook: Vec::new(),
@@ -63,7 +66,13 @@ impl Opponent {
     ) -> Decision {
         let mut limits = Limits::default();
         limits.clock = clock;
-        limits.search_moves.extend(self.book_move(game, sparring.seed, events));
+        if let Some(route) = &self.route {
+            limits.search_moves = route.moves(game);
+            events.extend(route.has_just_been_left(game).then_some(Event::LeftOpening));
+        }
+        if limits.search_moves.is_empty() {
+            limits.search_moves.extend(self.book_move(game, sparring.seed, events));
+        }
         let line = sparring.search(&mut self.worker, game, limits).lines.swap_remove(0);
         self.outlook.push(line.score.winning_chance());
         if self.is_hopeless(sparring.rating) && !std::mem::replace(&mut self.has_resigned, true) {

@@ -5,6 +5,7 @@ use cinto_movegen::pgn::{Record, UNFINISHED};
 use cinto_movegen::{Color, Game, Position, Square};
 
 use super::players::EVENT;
+use crate::openings::Route;
 
 #[derive(Clone, Copy)]
 pub enum Start<'a> {
@@ -30,6 +31,17 @@ impl Odds {
         let square = [Square::F2, Square::B1, Square::A1, Square::D1][self as usize];
         Position::default().without(square.relative_to(giver)).expect("it uncovers no king")
     }
+}
+
+/// The tag for the opening that Cinto has been asked to play.
+const OPENING: &str = "CintoOpening";
+
+pub fn set_route(record: &mut Record, route: &Route) {
+    record.set_tag(OPENING, &route.request);
+}
+
+pub fn route_of(record: &Record) -> Option<Route> {
+    Route::find(&record.tag(OPENING)?).ok()
 }
 
 /// With today's date, and no players yet.

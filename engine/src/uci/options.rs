@@ -16,7 +16,7 @@ use super::format::Style;
 use super::hash_file;
 use super::output::Output;
 use crate::counting::Table;
-use crate::openings::Book;
+use crate::openings::{Book, Route};
 
 /// How the protocol writes an empty string.
 const EMPTY: &str = "<empty>";
@@ -40,6 +40,7 @@ pub struct Configuration {
     pub tablebase_faults: Arc<dyn Fn() -> Vec<String> + Send + Sync>,
     uses_book: bool,
     book: Option<Book>,
+    opening: Option<Book>,
     /// In plies from the start of the game.
     book_depth: u32,
     limit_strength: bool,
@@ -180,6 +181,12 @@ const OPTIONS: &[UciOption] = &[
         config.book_depth = plies;
         Ok(())
     }),
+    string("Opening", |config, request| {
+        let route = request.map(Route::find).transpose()?;
+        route.iter().for_each(|route| config.output.note(&format!("Opening: {route}")));
+        config.opening = route.map(Book::Route);
+        Ok(())
+    }),
     string("EvalFile", |config, path| {
         let network = path.map(|path| Network::open(Path::new(path))).transpose()?;
         config.engine.set_network(network.unwrap_or_default());
@@ -260,6 +267,7 @@ impl Configuration {
             tablebase_faults: Arc::new(Vec::new),
             uses_book: false,
             book: None,
+            opening: None,
             book_depth: DEFAULT_BOOK_DEPTH,
             limit_strength: false,
             sparring: Sparring::new(DEFAULT_RATING),
@@ -273,12 +281,11 @@ impl Configuration {
             + position.side_to_move().index() as u64;
         let is_analysis =
             limits.infinite || limits.mate.is_some() || !limits.search_moves.is_empty();
-        let book = self
-            .book
-            .as_ref()
-            .filter(|_| self.uses_book && ply < self.book_depth.into() && !is_analysis)?;
-        let drawn = book.draw(game, self.sparring.seed);
-        drawn.inspect_err(|cause| self.output.error(&format!("BookFile: {cause:#}"))).ok()?
+        let book = self.book.as_ref().filter(|_| self.uses_book && ply < self.book_depth.into());
+        self.opening.iter().chain(book).filter(|_| !is_analysis).find_map(|book| {
+            let drawn = book.draw(game, self.sparring.seed);
+            drawn.inspect_err(|cause| self.output.error(&format!("BookFile: {cause:#}"))).ok()?
+        })
     }
 
     /// On an error, nothing has changed.
@@ -305,7 +312,7 @@ impl UciOption {
                 Err(_) => bail!("neither true nor false"),
             },
             Kind::String { set } => {
-                // Every one of them is a path.
+                // Windows copies a path in quotes.
                 let value = unquoted(value);
                 let is_empty = value.is_empty() || value.eq_ignore_ascii_case(EMPTY);
                 set(config, (!is_empty).then_some(value))?;

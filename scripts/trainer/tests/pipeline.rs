@@ -103,6 +103,24 @@ fn copy_dataset(folder: &Path) {
 }
 
 #[test]
+fn a_sparring_model_of_version_1_gives_the_logit_that_its_format_says() {
+    use cinto_search::sparring::{Sparse, model::Model};
+    let mut bytes = Vec::new();
+    let file = fs::File::open(fixture("sparring.model.gz")).unwrap();
+    std::io::copy(&mut flate2::read::GzDecoder::new(file), &mut bytes).unwrap();
+    let old = Model::from_bytes(&bytes).unwrap();
+    // The file has weights in these rows alone.
+    let [position, mv] = [[0, 1, 700], [1280, 1290, 2244]].map(|rows| {
+        let mut inputs = Sparse::default();
+        inputs.active = rows.map(|row| (row, 1.0)).into();
+        inputs
+    });
+    for Model { policy, .. } in [Model::from_bytes(&old.to_bytes()).unwrap(), old] {
+        assert!((policy.run(&policy.sum(&position), &mv).logit + 0.50006).abs() < 1e-4);
+    }
+}
+
+#[test]
 fn a_data_set_and_the_checkpoints_of_released_versions_go_on() {
     for (version, loss) in [(1, "0.124593"), (2, "0.124601")] {
         let folder = tempfile::tempdir().unwrap();

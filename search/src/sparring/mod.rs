@@ -2,13 +2,16 @@
 //!
 //! A short search gives every move a value. From those values and plain facts about the moves, a
 //! small network, fitted to rated games, says how likely such a person is to play each. One is drawn.
+//! In the opening, a book of how often people have played each move takes over.
 
+pub mod book;
 mod curve;
 mod facts;
 mod inputs;
 mod level;
 pub mod model;
 mod pace;
+pub mod policy;
 mod scene;
 mod survey;
 
@@ -20,13 +23,14 @@ use cinto_movegen::{Game, Move, dispatch};
 use rand::prelude::*;
 use rand::rngs::Xoshiro256PlusPlus;
 
-pub use inputs::Inputs;
-pub use level::chances;
+pub use inputs::{Inputs, Sparse};
+pub use level::{chances, peoples_chances};
 pub use scene::Scene;
 
 use crate::base::{Analysis, Limits, Report, Reporter, Sparring};
 use crate::tree::Resources;
 use crate::worker::{Findings, Job, Signals, Worker, analysis};
+use model::Model;
 use survey::survey;
 
 /// How people would choose among the moves of one position.
@@ -35,7 +39,8 @@ pub struct Choices(Scene);
 impl Choices {
     /// The share of players of this Lichess rating who would play the move, from 0 to 1.
     pub fn chance(&self, mv: Move, rating: u32) -> f32 {
-        let mut chances = self.0.choices.iter().zip(level::peoples_chances(&self.0, rating));
+        let mut chances =
+            self.0.choices.iter().zip(level::peoples_chances(Model::built_in(), &self.0, rating));
         chances.find(|(choice, _)| choice.mv == mv).map_or(0.0, |(_, chance)| chance)
     }
 }
@@ -86,8 +91,13 @@ impl Sparring {
 
 /// What a player of this rating would choose from. The game must have a legal move.
 pub fn observe(worker: &mut Worker, game: &Game, rating: u32) -> Scene {
+    observe_within(worker, game, rating, Limits::default())
+}
+
+/// The same for a player who looks no further than this.
+pub fn observe_within(worker: &mut Worker, game: &Game, rating: u32, limits: Limits) -> Scene {
     let signals = Signals::new(false, false, Arc::default());
-    let job = &job(game, Limits::default(), &worker.resources, signals);
+    let job = &job(game, limits, &worker.resources, signals);
     forget(worker, job);
     dispatch!(InstructionSet::chosen(), |cpu| {
         Scene::new(job, &survey(&mut worker.searcher(cpu, job), job, rating).0)
@@ -116,7 +126,7 @@ fn draw(
     let place = scene.position.key() ^ u64::from(scene.position.fullmove_number());
     let seed =
         seed.map_or_else(rand::random, |seed| Xoshiro256PlusPlus::seed_from_u64(seed).next_u64());
-    let chances = chances(model::Model::built_in(), scene, rating);
+    let chances = chances(Model::built_in(), scene, rating);
     let indices: Vec<usize> = (0..chances.len()).collect();
     let rng = &mut Xoshiro256PlusPlus::seed_from_u64(seed ^ place);
     let chosen = indices.choose_weighted(rng, |&index| chances[index]).map_or(0, |&index| index);

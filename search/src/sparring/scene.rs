@@ -1,5 +1,7 @@
 //! All that the choice of a move rests on.
 
+use std::num::NonZeroU8;
+
 use cinto_movegen::{Move, Position};
 
 use super::survey::{Impressions, ScoredMove};
@@ -13,6 +15,8 @@ pub struct Scene {
     pub position: Position,
     /// The opponent's last move and then our own, each with the position that it was played in.
     pub last_moves: [Option<(Position, Move)>; 2],
+    /// For each square, the plies since its man came there, if that is known.
+    pub(super) ages: [Option<NonZeroU8>; 64],
     /// Best first. Never empty.
     pub choices: Vec<Choice>,
 }
@@ -25,6 +29,8 @@ pub struct Choice {
     pub(super) impressions: Impressions,
     /// Whether the game has been in the position that it leads to.
     pub(super) repeats: bool,
+    /// The best reply, and the move after that, as far as the search has seen.
+    pub(super) sequel: [Option<Move>; 2],
 }
 
 impl Scene {
@@ -35,8 +41,18 @@ impl Scene {
             mv: it.mv(),
             impressions: it.impressions,
             repeats: earlier.contains(&job.root.play_unchecked(it.mv()).key()),
+            sequel: [1, 2].map(|ply| it.variation.moves.get(ply).copied()),
         };
-        Self { position: job.root, last_moves, choices: scored.iter().map(choice).collect() }
+        let mut ages = [None; 64];
+        for (plies, mv) in (1..=job.game.moves().len()).rev().zip(job.game.moves()) {
+            ages[mv.landing().index()] = NonZeroU8::new(plies.min(255) as u8);
+        }
+        Self { position: job.root, last_moves, ages, choices: scored.iter().map(choice).collect() }
+    }
+
+    /// Makes it what it would be if only the position had been given.
+    pub fn forget_history(&mut self) {
+        (self.last_moves, self.ages) = ([None; 2], [None; 64]);
     }
 
     /// Whether a move goes to the square on which the opponent has just captured.

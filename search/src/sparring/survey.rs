@@ -15,7 +15,7 @@ use crate::worker::{Difficulty, Job, Variation};
 const LEAST_DEPTH: Depth = 3;
 /// No new depth is begun after this many nodes.
 const NODES: Curve<5> =
-    [(1200, 2000.0), (1600, 2500.0), (2000, 4000.0), (2400, 10_000.0), (2800, 40_000.0)];
+    [(1200, 1000.0), (1600, 1200.0), (2000, 2500.0), (2400, 10_000.0), (2800, 40_000.0)];
 /// Where moves are few or forced, the nodes would last for far more than anybody looks ahead.
 const MAX_DEPTH: Depth = 16;
 /// Up to this depth every move gets an exact value.
@@ -77,7 +77,7 @@ impl ScoredMove {
 
 fn nodes(rating: u32, position: &Position) -> u64 {
     // Mating nets lie deep, and here people know them by heart.
-    let factor = if is_mop_up(position) { 4.0 } else { 1.0 };
+    let factor = if is_mop_up(position) { 8.0 } else { 1.0 };
     (factor * at(&NODES, rating)) as u64
 }
 

@@ -59,13 +59,20 @@ export async function setup() {
     html("input", { placeholder: "Paste a FEN", spellcheck: false }),
     html("input", { type: "checkbox", checked: true }),
   ];
+  /** @type {string[]} */
+  const names = await ask("openings");
+  const openings = html("datalist", { id: "openings" }, ...names.map((value) => html("option", { value })));
+  const opening = html("input", { placeholder: "Any, or such as Sicilian or B90", spellcheck: false });
+  opening.setAttribute("list", openings.id);
+  const openingField = field("Opening", opening, "wide");
   const [sideField, fenField] = [field("Your colour", side), field("Position", fen, "wide")];
-  const choices = { opponent, side, clock, start };
+  const choices = { opponent, side, clock, start, opening };
   Object.entries(choices).forEach(
     ([name, it]) => (it.value = sessionStorage.getItem(name) ?? (name === "opponent" ? "800" : it.value)),
   );
   const update = () => {
     [sideField.hidden, fenField.hidden] = [!opponent.value, start.value !== "fen"];
+    openingField.hidden = !opponent.value || start.value !== "usual";
     Object.entries(choices).forEach(([name, it]) => sessionStorage.setItem(name, it.value));
   };
   const create = async () => {
@@ -75,6 +82,7 @@ export async function setup() {
       rating: Number(opponent.value) || null,
       side: side.value || null,
       clock: clock.value || null,
+      opening: (!openingField.hidden && opening.value.trim()) || null,
     };
     location.hash = `#/play/${await ask("newGame", { ...terms, start: special || start.value, coach: coach.checked })}`;
   };
@@ -84,6 +92,8 @@ export async function setup() {
     field("Clock", clock),
     field("Start from", start),
     fenField,
+    openingField,
+    openings,
   ];
   const coachField = html(
     "label",

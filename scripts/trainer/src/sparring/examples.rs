@@ -1,33 +1,16 @@
 //! Turning games into the choices that their players made.
 
 use anyhow::Result;
-use cinto_movegen::pgn::Record;
-use cinto_movegen::{Color, Game};
-use cinto_search::Worker;
+use cinto_movegen::Game;
 use cinto_search::sparring::{self, Scene};
+use cinto_search::{Limits, Worker};
 use rayon::prelude::*;
 
+use super::games::RatedGame;
 use crate::progress::Progress;
 
 /// Games that a thread takes at a time, with a worker of their own.
-const PART: usize = 20;
-
-pub struct RatedGame {
-    pub game: Game,
-    pub ratings: [Option<u32>; 2],
-}
-
-impl RatedGame {
-    pub fn new(record: Record) -> Self {
-        let rating = |color: Color| record.tag(&format!("{color}Elo"))?.trim().parse().ok();
-        let plausible = |color| rating(color).filter(|rating| (100..4000).contains(rating));
-        Self { ratings: Color::ALL.map(plausible), game: record.game() }
-    }
-
-    pub fn is_rated(&self) -> bool {
-        self.ratings != [None; 2]
-    }
-}
+const PART: usize = 50;
 
 /// A move that a person chose.
 pub struct Example {
@@ -35,23 +18,23 @@ pub struct Example {
     pub rating: u32,
     /// Its place among the scene's choices.
     pub played: usize,
+    /// That of its game.
+    pub source: usize,
 }
 
-/// Surveys every position in which a rated player had a choice.
-pub fn observe(games: Vec<RatedGame>) -> Result<Vec<Example>> {
-    let progress = Progress::new(0, games.len() as u64);
-    progress.log(&format!("searching the positions of {} games", games.len()));
+/// Surveys every position in which a rated player had a choice. `progress` counts games.
+pub fn observe(games: &[RatedGame], limits: &Limits, progress: &Progress) -> Result<Vec<Example>> {
     let observe_part = |games: &[RatedGame]| -> Result<Vec<Example>> {
         let (mut worker, mut examples) = (Worker::built_in(1)?, Vec::new());
-        for RatedGame { game, ratings } in games {
-            let mut so_far = Game::new(*game.start());
-            for (position, mv) in game.history() {
-                if let Some(rating) = ratings[position.side_to_move().index()]
-                    && position.count_legal_moves() > 1
-                {
-                    let scene = sparring::observe(&mut worker, &so_far, rating);
+        for game in games {
+            let mut so_far = Game::new(game.start);
+            for (position, mv, rating) in game.turns() {
+                if let Some(rating) = rating.filter(|_| position.count_legal_moves() > 1) {
+                    let scene =
+                        sparring::observe_within(&mut worker, &so_far, rating, limits.clone());
                     let played = scene.choices.iter().position(|choice| choice.mv == mv);
-                    examples.push(Example { played: played.expect("it is legal"), scene, rating });
+                    let played = played.expect("it is legal");
+                    examples.push(Example { scene, rating, played, source: game.source });
                 }
                 so_far.play(mv)?;
             }

@@ -13,8 +13,7 @@ use cinto_search::sparring::model::Model;
 use cinto_search::sparring::{chances, observe};
 use rayon::prelude::*;
 
-use super::examples::RatedGame;
-use crate::pgn::read_games;
+use super::games::RatedGame;
 
 /// Each rating, and the people who are counted as having it.
 const BANDS: [(u32, Range<u32>); 3] = [(1200, 1100..1300), (1800, 1700..1900), (2200, 2050..2350)];
@@ -52,7 +51,7 @@ const KINDS: [(&str, Chance); 3] = [
 type Case = (Game, Vec<Move>, Move);
 
 pub fn run(arguments: &Arguments) -> Result<()> {
-    let games: Vec<_> = read_games(&arguments.games)?.into_iter().map(RatedGame::new).collect();
+    let games = RatedGame::read(&arguments.games, 0)?;
     let print = |text: &str| writeln!(io::stdout(), "{text}").context("cannot write the output");
     print("| Missed | Rating | Positions | People, % | Cinto, % |\n|---|---|---|---|---|")?;
     for (name, chance) in KINDS {
@@ -77,11 +76,9 @@ pub fn run(arguments: &Arguments) -> Result<()> {
 }
 
 fn cases(rated: &RatedGame, band: &Range<u32>, chance: Chance) -> Vec<Case> {
-    let (mut game, mut captured_on, mut cases) = (Game::new(*rated.game.start()), None, Vec::new());
-    for (position, played) in rated.game.history() {
-        if rated.ratings[position.side_to_move().index()]
-            .is_some_and(|rating| band.contains(&rating))
-        {
+    let (mut game, mut captured_on, mut cases) = (Game::new(rated.start), None, Vec::new());
+    for (position, played, rating) in rated.turns() {
+        if rating.is_some_and(|rating| band.contains(&rating)) {
             let mut takers = position.legal_moves().to_vec();
             takers.retain(|&mv| chance(&position, mv, captured_on == Some(mv.to())));
             cases.extend((!takers.is_empty()).then(|| (game.clone(), takers, played)));

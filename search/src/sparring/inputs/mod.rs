@@ -1,9 +1,12 @@
-//! How a scene becomes the model's inputs. Any change here needs a new model, and a new version:
-//! the test below fails until it has them.
+//! How a scene becomes the policy's inputs. Any change here needs a new model and a new version:
+//! the test below fails until it has them. New inputs go last, so that older models keep their rows.
+
+mod plans;
+mod surroundings;
 
 use std::array::from_fn;
 
-use cinto_movegen::{Color, Move, PieceKind, Position, Square, attacks};
+use cinto_movegen::{Color, Move, MoveList, PieceKind, Position, Square, attacks};
 
 use super::facts::{self, GRADES, Safety, best_grab, count_in_danger, reach};
 use super::scene::{Choice, Scene, winning_chance};
@@ -12,11 +15,16 @@ use crate::base::Value;
 
 /// The model has rows for this many inputs of the position, and then for this many of a move.
 const POSITION_INPUTS: usize = 1280;
-const MOVE_INPUTS: usize = 1152;
+const MOVE_INPUTS: usize = 1760;
 /// Where the inputs in use end. One more or less would shift every later one to the wrong row.
-const USED_INPUTS: [usize; 2] = [1191, 2245];
+const USED_INPUTS: [usize; 2] = [1234, 3010];
 /// All of them.
 pub const INPUT_COUNT: usize = POSITION_INPUTS + MOVE_INPUTS;
+
+/// Few of the games are outside these ratings, so the policy is never asked about others.
+pub const KNOWN_RATINGS: [u32; 2] = [800, 2400];
+/// The last rows of the position's are for [`Inputs::mark_source`].
+const SOURCES: usize = 4;
 
 /// The inputs that are not zero, each with its index. Every call takes the next indices in turn.
 #[derive(Default)]
@@ -28,7 +36,7 @@ pub struct Sparse {
 
 impl Sparse {
     fn starting_at(next: usize) -> Self {
-        Self { active: Vec::with_capacity(96), next }
+        Self { active: Vec::with_capacity(128), next }
     }
 
     fn amount(&mut self, amount: f32) {
@@ -71,11 +79,18 @@ impl Inputs {
     pub fn new(scene: &Scene, rating: u32) -> Self {
         let outlook = Outlook::new(scene);
         let inputs = Self {
-            position: outlook.describe_position(rating),
+            position: outlook.describe_position(rating.clamp(KNOWN_RATINGS[0], KNOWN_RATINGS[1])),
             moves: scene.choices.iter().map(|choice| outlook.describe_choice(choice)).collect(),
         };
         assert_eq!([inputs.position.next, inputs.moves[0].next], USED_INPUTS, "the model's layout");
         inputs
+    }
+
+    /// For games of other people than Cinto is to imitate, numbered from 1. Each source has a row to
+    /// itself, which takes up what is peculiar to it.
+    pub fn mark_source(&mut self, source: usize) {
+        let row = POSITION_INPUTS - source.min(SOURCES);
+        self.position.active.extend((source > 0).then_some((row, 1.0)));
     }
 }
 
@@ -90,6 +105,8 @@ struct Outlook<'a> {
     threat: Option<(Move, usize)>,
     /// What we could take now.
     prize: Option<(Move, usize)>,
+    /// Our last turn, and the moves that we had then.
+    last_turn: Option<(Position, MoveList)>,
 }
 
 impl<'a> Outlook<'a> {
@@ -103,6 +120,7 @@ impl<'a> Outlook<'a> {
             best: Impressions(from_fn(|look| highest(look).unwrap_or_default())),
             threat: position.pass().and_then(|passed| best_grab(&passed)),
             prize: best_grab(position),
+            last_turn: scene.last_moves[1].map(|(before, _)| (before, before.legal_moves())),
         }
     }
 
@@ -142,6 +160,7 @@ impl<'a> Outlook<'a> {
         for last in scene.last_moves {
             inputs.among(2, last.map(|(before, mv)| before.is_noisy(mv).into()));
         }
+        self.describe_course(rating, &mut inputs);
         inputs
     }
 
@@ -153,6 +172,10 @@ impl<'a> Outlook<'a> {
         self.describe_attack(choice.mv, &after, &mut inputs);
         self.describe_risk(choice.mv, &after, &mut inputs);
         self.describe_attention(choice.mv, &mut inputs);
+        self.describe_surroundings(choice.mv, &after, &mut inputs);
+        self.describe_pressure(choice.mv, &after, &mut inputs);
+        self.describe_past(choice.mv, &mut inputs);
+        self.describe_sequel(choice, &after, &mut inputs);
         inputs
     }
 
@@ -274,7 +297,12 @@ mod tests {
 
     /// The values are made up, so that this does not depend on the network or the search.
     #[test]
-    fn the_inputs_are_those_that_version_1_of_the_model_was_fitted_to() {
+    fn the_inputs_are_those_that_each_version_of_the_model_was_fitted_to() {
+        let is_in_version_1 = |index| index < 1191 || (POSITION_INPUTS..2245).contains(&index);
+        assert_eq!([checksum(is_in_version_1), checksum(|_| true)], [375_226_945, 7_813_317]);
+    }
+
+    fn checksum(counts: impl Fn(usize) -> bool) -> u32 {
         let (mut game, mut rng) = (Game::default(), Xoshiro256PlusPlus::seed_from_u64(1));
         let (mut checksum, mut last_moves) = (crc32fast::Hasher::new(), [None; 2]);
         while game.outcome().is_none() {
@@ -284,14 +312,24 @@ mod tests {
                 mv,
                 impressions: Impressions([40, 16, 8, 24].map(|step| Value(320 - step * rank))),
                 repeats: rank == 3,
+                sequel: [
+                    position
+                        .play_unchecked(mv)
+                        .legal_moves()
+                        .into_iter()
+                        .min_by_key(Move::to_string),
+                    None,
+                ],
             };
             let scene = Scene {
                 position,
                 last_moves,
+                ages: from_fn(|square| std::num::NonZeroU8::new(square as u8)),
                 choices: moves.iter().zip(0..).map(choice).collect(),
             };
             let Inputs { position: shared, moves: own } = Inputs::new(&scene, 1500);
-            for &(index, amount) in own.iter().chain([&shared]).flat_map(|inputs| &inputs.active) {
+            let active = own.iter().chain([&shared]).flat_map(|inputs| &inputs.active);
+            for &(index, amount) in active.filter(|(index, _)| counts(*index)) {
                 checksum.update(
                     &[index as u32, amount.is_sign_positive().into()]
                         .map(u32::to_le_bytes)
@@ -302,6 +340,6 @@ mod tests {
             last_moves = [Some((position, mv)), last_moves[0]];
             game.play(mv).unwrap();
         }
-        assert_eq!(checksum.finalize(), 375_226_945);
+        checksum.finalize()
     }
 }
