@@ -79,3 +79,23 @@ fn an_ordinary_search_finds_a_problems_mate_and_never_lengthens_it() {
     assert!(mates.is_sorted_by(|earlier, later| earlier >= later), "{mates:?}");
     assert_eq!(answer.last().mate(), Some(4));
 }
+
+#[test]
+fn a_mate_that_has_been_announced_is_delivered_with_no_time_to_find_it_again() {
+    let problem = "5B2/2p2N1p/4Bk2/3K1P2/2P1P3/2pPp1Pp/p4Pb1/n2n1r1r w - - 0 1";
+    for (fen, limits) in [(problem, "mate 12"), (QUIET_KEY, "nodes 400000")] {
+        let (mut cinto, mut rng) = (Cinto::start(), SmallRng::seed_from_u64(1));
+        let announced = cinto.search(fen, limits).last().mate().unwrap();
+        for _ in 0..5 {
+            let mut text = format!("{fen} moves");
+            for _ in 0..announced {
+                if game(&text).outcome().is_none() {
+                    text = format!("{text} {}", cinto.search(&text, "depth 1").best);
+                }
+                let defences = game(&text).position().legal_moves();
+                text.extend(defences.choose(&mut rng).map(|mv| format!(" {mv}")));
+            }
+            assert!(game(&text).position().is_checkmate(), "{text}");
+        }
+    }
+}

@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 use cinto_movegen::cpu::Cpu;
 use cinto_movegen::{MAX_MOVES, Move, MoveList, Position, Stage, enter};
 
-use super::{Answer, Hunter, has_mate_in_one};
+use super::{Answer, Hunter, mate_in_one};
 
 const SLOTS: usize = 1 << 20;
 /// The longest mate that is looked for, in moves. Its line fits the search's own limit.
@@ -13,8 +13,9 @@ pub const MAX_MATE: u32 = 120;
 /// What is known of positions with the attacker to move. With whole keys, no proof rests on a
 /// collision, as one from the transposition table could.
 pub struct Exhaustive {
-    /// The key; then a length that is too short for a mate and one that is enough, or zero.
-    slots: Vec<(u64, u8, u8)>,
+    /// The key; a length that is too short for a mate and one that is enough, or zero; and the
+    /// bits of the move that mates.
+    slots: Vec<(u64, u8, u8, u16)>,
     /// Killer moves: by the moves left, the defence that last held.
     killers: [Option<Move>; MAX_MATE as usize + 1],
 }
@@ -23,7 +24,7 @@ type Line = Answer<Option<Vec<Move>>>;
 
 impl Exhaustive {
     pub fn new() -> Self {
-        Self { slots: vec![(0, 0, 0); SLOTS], killers: [None; _] }
+        Self { slots: vec![(0, 0, 0, 0); SLOTS], killers: [None; _] }
     }
 
     /// The line of a mate in `length` that begins with one of these moves. None may be shorter.
@@ -60,6 +61,12 @@ impl Exhaustive {
             }
         }
         longest.map_or(Ok(None), |mv| self.line(hunter, root, mv, 2 * length))
+    }
+
+    /// The move that has been found to mate from here.
+    pub fn attack(&self, position: &Position) -> Option<Move> {
+        let (key, .., attack) = self.slots[position.key() as usize % SLOTS];
+        Move::from_bits(attack).filter(|_| key == position.key())
     }
 
     /// Best play by both sides, for a mate that takes exactly this many plies with `first`.
@@ -100,20 +107,22 @@ impl Exhaustive {
         if length == 0 || hunter.is_drawn(position) {
             return Ok(false);
         } else if length == 1 {
-            return Ok(enter!(hunter.cpu, has_mate_in_one(position)));
+            return Ok(enter!(hunter.cpu, mate_in_one(position).is_some()));
         }
         // The fifty-move count is part of the position only where it could run out.
         let clock = position.halfmove_clock();
         let key = position.key() ^ if clock + 2 * length > 100 { u64::from(clock) + 1 } else { 0 };
         let slot = Some(self.slots[key as usize % SLOTS]).filter(|slot| slot.0 == key);
-        let (_, too_short, enough) = slot.unwrap_or_default();
+        let (_, too_short, enough, attack) = slot.unwrap_or_default();
         if length <= too_short.into() || (1..=length).contains(&enough.into()) {
             return Ok(length > too_short.into());
         }
-        let mates = enter!(hunter.cpu, self.try_attacks(hunter, position, length))?;
-        self.slots[key as usize % SLOTS] =
-            if mates { (key, too_short, length as u8) } else { (key, length as u8, enough) };
-        Ok(mates)
+        let found = enter!(hunter.cpu, self.try_attacks(hunter, position, length))?;
+        self.slots[key as usize % SLOTS] = match found {
+            Some(mv) => (key, too_short, length as u8, mv.to_bits()),
+            None => (key, length as u8, enough, attack),
+        };
+        Ok(found.is_some())
     }
 
     /// The moves that leave the fewest replies come first.
@@ -123,7 +132,7 @@ impl Exhaustive {
         hunter: &mut Hunter<impl Cpu>,
         position: &Position,
         length: u32,
-    ) -> Answer<bool> {
+    ) -> Answer<Option<Move>> {
         let mut attacks = ArrayVec::<_, MAX_MOVES>::new();
         for &mv in &position.legal_moves() {
             attacks.push((position.play_unchecked(mv).count_legal_moves() as u16, mv));
@@ -131,10 +140,10 @@ impl Exhaustive {
         attacks.sort_by_key(|&(replies, _)| replies);
         for &(_, mv) in &attacks {
             if self.is_mated(hunter, &position.play_unchecked(mv), length - 1)? {
-                return Ok(true);
+                return Ok(Some(mv));
             }
         }
-        Ok(false)
+        Ok(None)
     }
 
     /// Whether the side to move is mated within `length` more of the attacker's moves.

@@ -6,12 +6,14 @@
 
 mod exhaustive;
 mod proof_number;
+mod proofs;
 
 use cinto_movegen::cpu::Cpu;
-use cinto_movegen::{Bitboard, Position, attacks};
+use cinto_movegen::{Bitboard, Move, Position, attacks};
 
 pub use exhaustive::{Exhaustive, MAX_MATE};
 pub use proof_number::ProofTree;
+pub use proofs::Proofs;
 
 /// Looking at this many positions takes as long as one node of the ordinary search, and so counts
 /// as one.
@@ -58,7 +60,7 @@ impl<C: Cpu> Hunter<'_, C> {
 }
 
 #[inline(always)]
-fn has_mate_in_one(position: &Position) -> bool {
+fn mate_in_one(position: &Position) -> Option<Move> {
     let (them, occupied) = (!position.side_to_move(), position.occupied());
     let king = position.king(them);
     let (diagonal, straight) = (attacks::bishop(king, occupied), attacks::rook(king, occupied));
@@ -71,8 +73,8 @@ fn has_mate_in_one(position: &Position) -> bool {
             || lines.contains(mv.from())
             || checking[position.moved(mv).kind().index()].contains(mv.to());
         if may_check && position.play_unchecked(mv).is_checkmate() {
-            return true;
+            return Some(mv);
         }
     }
-    false
+    None
 }

@@ -9,7 +9,7 @@ use std::ops::Range;
 use cinto_movegen::cpu::Cpu;
 use cinto_movegen::{Bitboard, Color, Move, Position, attacks, enter};
 
-use super::{Answer, Hunter, has_mate_in_one};
+use super::{Answer, Hunter, mate_in_one};
 use crate::base::Ply;
 
 /// With this many nodes of 20 bytes, the search gives up.
@@ -77,16 +77,18 @@ impl ProofTree {
         self.descend(hunter, 0, root, Numbers { proof: bound.min(NEVER), disproof: NEVER })?;
         let (mut position, mut line) = (*root, Vec::new());
         while self.nodes[0].numbers == PROVEN && !position.is_checkmate() {
-            let Some(plies) = self.plies_to_mate(&position) else { return Ok(None) };
-            let is_next =
-                |&mv: &Move| self.plies_to_mate(&position.play_unchecked(mv)) == Some(plies - 1);
-            let Some(mv) = position.legal_moves().into_iter().find(is_next) else {
-                return Ok(None);
-            };
+            let Some(mv) = self.best_move(&position) else { return Ok(None) };
             line.push(mv);
             position.advance(mv);
         }
         Ok((!line.is_empty()).then_some(line))
+    }
+
+    /// For either side, in a position that is proven.
+    pub fn best_move(&self, position: &Position) -> Option<Move> {
+        let plies = self.plies_to_mate(position)?.checked_sub(1)?;
+        let is_next = |&mv: &Move| self.plies_to_mate(&position.play_unchecked(mv)) == Some(plies);
+        position.legal_moves().into_iter().find(is_next)
     }
 
     /// Works below a node until one of its numbers reaches the bound, when another has the better claim.
@@ -194,7 +196,7 @@ impl ProofTree {
             let is_detour = self.reached.get(&child.key()).is_some_and(|&sooner| sooner < ply);
             let proof = 24 + 8 * replies + 24 * flight_squares(&child);
             if is_detour { ABANDONED } else { Numbers { proof, disproof: 8 } }
-        } else if has_mate_in_one(&child) {
+        } else if mate_in_one(&child).is_some() {
             self.proven.insert(child.key(), 1);
             PROVEN
         } else {

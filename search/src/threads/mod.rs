@@ -75,7 +75,7 @@ impl Pool {
             let (table, busy) = (Arc::clone(table), busy.clone());
             thread.run(move |worker| {
                 table.clear_part(part, parts);
-                worker.workspace.forget();
+                worker.forget();
                 drop((table, busy));
             });
         }

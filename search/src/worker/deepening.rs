@@ -1,46 +1,65 @@
 //! Iterative deepening: each depth orders the moves for the next, and leaves an answer to fall
 //! back on.
 
-use cinto_movegen::Move;
+use cinto_movegen::{Move, Position};
 
-use super::mate::MateHunt;
+use super::mate::{MateHunt, keep, mate};
 use super::{Difficulty, Findings, Job, Root, Variation};
 use crate::base::{Depth, Report, Reporter, Value};
 use crate::eval::Kernels;
-use crate::mate::MAX_MATE;
+use crate::mate::{MAX_MATE, Proofs};
 
 /// On the clock, an only move is searched just far enough for a score and a reply to ponder on.
 const ONLY_MOVE_DEPTH: Depth = 6;
 /// On the clock, a mate is played once the depth is this far past it.
 const MATE_CONFIRMATION: Depth = 12;
+/// A mate in the table is checked in at most this many positions, as the answer has to wait.
+const TABLE_CHECK: u64 = 10_000;
 
 /// Searches ever deeper until a limit is reached. The thread with the reporter minds the clock.
-pub fn deepen(mut root: Root<impl Kernels>, job: &Job) -> Findings {
+pub fn deepen(mut root: Root<impl Kernels>, job: &Job, proofs: &mut Proofs) -> Findings {
     let first_depth = root.restore().map_or(1, |depth| depth + 1);
     let (best_move, average) = (root.best[0].moves[0], root.best[0].value);
     let mut trend = Trend { best_move, stable_depths: 0, average };
     let mut hunt = root.reporter.as_ref().and_then(|_| MateHunt::new(job));
+    let announced = proofs.line(&job.root).filter(|line| ends_in_mate(job, line)).map(mate);
     let mut reported = first_depth > 1 && root.report();
     for depth in first_depth..=job.max_depth {
-        let searched = root
-            .search_depth(depth)
-            .and_then(|()| hunt.as_mut().map_or(Ok(()), |hunt| hunt.follow(&mut root, job)));
+        let searched = root.search_depth(depth);
+        announced.iter().for_each(|mate| root.adopt_if_shorter(mate));
+        let searched = searched.and_then(|()| {
+            hunt.as_mut().map_or(Ok(()), |hunt| hunt.follow(&mut root, job, proofs))
+        });
         hunt.iter().for_each(|hunt| hunt.share(&mut root));
         reported = searched.is_ok() && root.report();
         if reported {
             if has_answered_mate(job, root.shown_mate(), hunt.as_ref(), &mut root.reporter) {
                 break;
             }
-            if has_thought_enough(job, root.best[0].value, depth, &trend.follow(&root)) {
-                job.signals.satisfy();
-            }
+            let difficulty = trend.follow(&root);
+            job.signals.set_satisfied(has_thought_enough(
+                job,
+                root.best[0].value,
+                depth,
+                &difficulty,
+            ));
         }
         if searched.and_then(|()| root.searcher.poll()).is_err() {
             break;
         }
     }
     root.searcher.publish_nodes();
+    if root.reporter.is_some() && root.shown_mate().is_some() {
+        let advice = |position: &Position| job.resources.tt.probe(position.key(), 0)?.best_move;
+        keep(proofs, job, &root.best[0].moves, TABLE_CHECK.min(root.searcher.nodes / 8), advice);
+    }
     Findings { variations: root.best, reported }
+}
+
+/// A line that was proved in another game may run into a repetition in this one.
+fn ends_in_mate(job: &Job, line: &[Move]) -> bool {
+    let mut game = job.game.continuation();
+    line.iter().all(|&mv| game.outcome().is_none() && game.play(mv).is_ok())
 }
 
 /// How the conclusion has moved from depth to depth.

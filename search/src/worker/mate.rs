@@ -1,12 +1,12 @@
 //! Sharing a search's nodes with the mate search.
 
 use cinto_movegen::cpu::Cpu;
-use cinto_movegen::{Color, Move};
+use cinto_movegen::{Color, Move, Position};
 
 use super::{Job, Root, Variation};
 use crate::base::{MAX_DEPTH, Ply, Value};
 use crate::eval::Kernels;
-use crate::mate::{Exhaustive, Hunter, MAX_MATE, ProofTree, Unfinished};
+use crate::mate::{Exhaustive, Hunter, MAX_MATE, ProofTree, Proofs, Unfinished};
 use crate::tree::Aborted;
 
 /// For each node of the ordinary search, the mate search gets this many when a mate is asked for.
@@ -24,6 +24,8 @@ const HEAD_START: u64 = 16_000;
 const LONGEST_PROOF: Ply = 61;
 /// After the head start it looks only this far for a while, where quiet keys are easier to find.
 const SHORT_PROOF: Ply = 8;
+/// A mate is kept for later searches if it can be checked in this many positions.
+const PROOF_CHECK: u64 = 200_000;
 
 pub struct MateHunt {
     /// For each side as the attacker.
@@ -59,14 +61,28 @@ impl MateHunt {
     }
 
     /// Takes its turn after a depth, and another if that finds a first mate, as its share then grows.
-    pub fn follow(&mut self, root: &mut Root<impl Kernels>, job: &Job) -> Result<(), Aborted> {
+    pub fn follow(
+        &mut self,
+        root: &mut Root<impl Kernels>,
+        job: &Job,
+        proofs: &mut Proofs,
+    ) -> Result<(), Aborted> {
         let had_mate = root.shown_mate().is_some();
-        self.take_turn(root, job)?;
+        self.take_turn(root, job, proofs)?;
         self.share(root);
-        if had_mate || root.shown_mate().is_none() { Ok(()) } else { self.take_turn(root, job) }
+        if had_mate || root.shown_mate().is_none() {
+            Ok(())
+        } else {
+            self.take_turn(root, job, proofs)
+        }
     }
 
-    fn take_turn(&mut self, root: &mut Root<impl Kernels>, job: &Job) -> Result<(), Aborted> {
+    fn take_turn(
+        &mut self,
+        root: &mut Root<impl Kernels>,
+        job: &Job,
+        proofs: &mut Proofs,
+    ) -> Result<(), Aborted> {
         let (before, moves) = (root.searcher.nodes, root.moves());
         let others = before - self.nodes;
         let allowed = match job.limits.mate {
@@ -100,9 +116,9 @@ impl MateHunt {
                 };
                 let hunter = &mut Hunter { cpu, repeated: &repeated, count_node, uncounted: 0 };
                 let result = if is_first {
-                    self.grow_trees(hunter, job, &moves, known)
+                    self.grow_trees(hunter, job, &moves, known, proofs)
                 } else {
-                    self.exhaust(hunter, job, &moves, known)
+                    self.exhaust(hunter, job, &moves, known, proofs)
                 };
                 if let Err(Unfinished::Aborted) = result { Err(Aborted) } else { Ok(()) }
             });
@@ -112,17 +128,7 @@ impl MateHunt {
 
     /// Makes a mate that it has proved the best line, unless the root knows of a shorter one.
     pub fn share(&self, root: &mut Root<impl Kernels>) {
-        let known = root.shown_mate().and_then(Value::plies_to_mate);
-        // Being mated says nothing of which of several lines is the best.
-        let is_shown = |proof: &&Variation| proof.value.is_win() || root.best.len() == 1;
-        if let Some(proof) = self
-            .proof
-            .as_ref()
-            .filter(is_shown)
-            .filter(|proof| known.is_none_or(|plies| proof.moves.len() < plies))
-        {
-            root.adopt(proof);
-        }
+        self.proof.iter().for_each(|proof| root.adopt_if_shorter(proof));
     }
 
     /// The side that mates and in how many plies, by this search or by the ordinary one.
@@ -140,6 +146,7 @@ impl MateHunt {
         job: &Job,
         moves: &[Move],
         known: Option<Value>,
+        proofs: &mut Proofs,
     ) -> Result<(), Unfinished> {
         let us = job.root.side_to_move();
         // The trees take in every move, and a loss has only one line.
@@ -171,6 +178,7 @@ impl MateHunt {
             if let Some(line) =
                 tree.search(hunter, &job.root, other.saturating_add(other / 4 + 1))?
             {
+                keep(proofs, job, &line, PROOF_CHECK, |position| tree.best_move(position));
                 self.proof = Some(mate(line));
             }
         }
@@ -183,6 +191,7 @@ impl MateHunt {
         job: &Job,
         moves: &[Move],
         known: Option<Value>,
+        proofs: &mut Proofs,
     ) -> Result<(), Unfinished> {
         loop {
             let shorter = self.shortest(job, known).map(|(plies, _)| (plies as u32 - 1) / 2);
@@ -196,7 +205,10 @@ impl MateHunt {
                 line = search.loss(hunter, &job.root, moves, length)?;
             }
             match line {
-                Some(line) => self.proof = Some(mate(line)),
+                Some(line) => {
+                    keep(proofs, job, &line, PROOF_CHECK, |position| search.attack(position));
+                    self.proof = Some(mate(line));
+                }
                 None => self.refuted = length,
             }
         }
@@ -204,8 +216,24 @@ impl MateHunt {
 }
 
 /// The side that makes the last move of the line is the one that mates.
-fn mate(line: Vec<Move>) -> Variation {
+pub fn mate(line: Vec<Move>) -> Variation {
     let value = Value::mate_at(line.len());
     let value = if line.len() % 2 == 1 { value } else { -value };
     Variation::new(line, value, None)
+}
+
+/// Keeps our own mate that begins with this line. `advice` has the moves against other defences.
+pub fn keep(
+    proofs: &mut Proofs,
+    job: &Job,
+    line: &[Move],
+    effort: u64,
+    advice: impl Fn(&Position) -> Option<Move>,
+) {
+    if line.len() % 2 == 1 {
+        let is_root = |position: &Position| position.key() == job.root.key();
+        let advice =
+            |position: &Position| if is_root(position) { Some(line[0]) } else { advice(position) };
+        proofs.learn(&job.root, line.len(), effort, advice);
+    }
 }

@@ -23,6 +23,7 @@ pub use time::{Budget, Difficulty};
 
 use crate::base::{Analysis, Limits, Reporter, Settings};
 use crate::eval::{Kernels, Network};
+use crate::mate::Proofs;
 use crate::system::{MIB, OutOfMemory, ensure_address_space};
 use crate::tree::{Resources, Searcher, Workspace};
 use crate::tt::TranspositionTable;
@@ -43,6 +44,7 @@ pub enum ResourceError {
 pub struct Worker {
     pub(crate) resources: Resources,
     pub(crate) workspace: Workspace,
+    proofs: Proofs,
 }
 
 impl Worker {
@@ -60,7 +62,7 @@ impl Worker {
             [TranspositionTable::new(mebibytes)?, TranspositionTable::new(1)?].map(Arc::new);
         let (tablebases, settings) = Default::default();
         let resources = Resources { tt, scratch_tt, network, tablebases, settings };
-        Ok(Self { resources, workspace: Workspace::new()? })
+        Ok(Self { resources, workspace: Workspace::new()?, proofs: Proofs::default() })
     }
 
     /// The same with the built-in network, whose first use must not be the one to find no room.
@@ -84,7 +86,13 @@ impl Worker {
     /// Forgets all earlier searches. One to a fixed depth or number of nodes then repeats exactly.
     pub fn clear(&mut self) {
         self.resources.tt.clear_part(0, 1);
+        self.forget();
+    }
+
+    /// The same for all but the table.
+    pub(crate) fn forget(&mut self) {
         self.workspace.forget();
+        self.proofs = Proofs::default();
     }
 
     /// Searches the game's position until a limit is reached. `infinite` and `ponder` are ignored.
@@ -103,11 +111,14 @@ impl Worker {
         if job.root_moves.is_empty() {
             return Findings::default();
         }
-        dispatch!(InstructionSet::chosen(), |cpu| {
+        let mut proofs = std::mem::take(&mut self.proofs);
+        let findings = dispatch!(InstructionSet::chosen(), |cpu| {
             let mut root = Root::new(self.searcher(cpu, job), job);
             root.reporter = reporter.map(|report| report as Reporter);
-            deepening::deepen(root, job)
-        })
+            deepening::deepen(root, job, &mut proofs)
+        });
+        self.proofs = proofs;
+        findings
     }
 
     pub(crate) fn searcher<'a, C: Kernels>(&'a mut self, cpu: C, job: &'a Job) -> Searcher<'a, C> {

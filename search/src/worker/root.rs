@@ -130,6 +130,18 @@ impl<'a, C: Kernels> Root<'a, C> {
         (value.plies_to_mate() == Some(moves.len())).then_some(value)
     }
 
+    /// Makes a mate the best line, unless one as short is shown or its move may not be played.
+    pub fn adopt_if_shorter(&mut self, mate: &Variation) {
+        let known = self.shown_mate().and_then(Value::plies_to_mate);
+        // Being mated says nothing of which of several lines is the best.
+        if (mate.value.is_win() || self.best.len() == 1)
+            && known.is_none_or(|plies| mate.moves.len() < plies)
+            && self.moves().contains(&mate.moves[0])
+        {
+            self.adopt(mate);
+        }
+    }
+
     /// Makes a proven line the best.
     pub fn adopt(&mut self, proof: &Variation) {
         let (top_rank, depth) = (self.moves[0].rank(), self.best[0].depth);
@@ -201,6 +213,9 @@ impl<'a, C: Kernels> Root<'a, C> {
                     window.beta = window.beta.towards(window.alpha).max(window.alpha + 1);
                     window.alpha = within_limits(value - width);
                     shortened = 0;
+                    if self.reporter.is_some() {
+                        self.job.signals.set_satisfied(false);
+                    }
                 }
                 Bound::Lower => {
                     window.beta = within_limits(value + width);

@@ -46,9 +46,9 @@ impl Signals {
         self.aborted.store(true, Relaxed);
     }
 
-    /// Ends the search as soon as it costs our own time.
-    pub fn satisfy(&self) {
-        self.satisfied.store(true, Relaxed);
+    /// Ends the search as soon as it costs our own time. Until then, bad news may undo that.
+    pub fn set_satisfied(&self, is_satisfied: bool) {
+        self.satisfied.store(is_satisfied, Relaxed);
     }
 
     /// Whether the search is over, given how long it may run on our own clock.
