@@ -1,6 +1,7 @@
 //! Starting a program and its threads, and ending it with a word on what went wrong.
 
 use std::process::ExitCode;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::{io, thread};
 
 use anyhow::{Context, Result, anyhow};
@@ -47,4 +48,9 @@ pub fn thread_pool(threads: usize, stack_bytes: usize) -> Result<ThreadPool> {
     // take those that the caller has just found free.
     pool.broadcast(|_| ());
     Ok(pool)
+}
+
+/// Whatever has happened to another thread, this one goes on.
+pub fn locked<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
+    shared.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -4,11 +4,11 @@ use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
-use cinto_files::{INTERRUPTED, on_one_line};
+use cinto_files::{INTERRUPTED, locked, on_one_line};
 use cinto_movegen::pgn::{Fault, Record};
 use signal_hook::consts::{SIGINT, SIGTERM};
 
@@ -35,7 +35,7 @@ struct SharedJournal(Arc<Mutex<Option<Journal>>>);
 
 impl SharedJournal {
     fn get(&self) -> MutexGuard<'_, Option<Journal>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        locked(&self.0)
     }
 
     /// From now on, Ctrl-C says where the finished games are.

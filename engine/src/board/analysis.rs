@@ -4,14 +4,13 @@ use std::sync::Mutex;
 use std::sync::atomic::Ordering::Relaxed;
 
 use anyhow::{Context, Result, anyhow};
-use cinto_files::quoted;
+use cinto_files::{locked, quoted};
 use cinto_movegen::pgn::Line;
 use cinto_movegen::{Game, Move};
 use cinto_search::Limits;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::store::locked;
 use crate::notes::evals;
 use crate::page::view;
 use crate::practice::explain::read_move;

@@ -4,12 +4,12 @@ use std::cell::RefCell;
 use std::sync::Mutex;
 
 use anyhow::{Context, Result, ensure};
-use cinto_files::read_up_to;
+use cinto_files::{locked, read_up_to};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::analysis::typed_move;
-use super::store::{Id, MAX_MEBIBYTES, Shelf, Side, Store, locked, numbers_in};
+use super::store::{Id, MAX_MEBIBYTES, Shelf, Side, Store, numbers_in};
 use crate::page::view;
 use crate::practice::explain::name;
 use crate::practice::{Agenda, Answer, Deck, Drill, Progress};

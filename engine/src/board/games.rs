@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex};
 
 use anyhow::{Result, anyhow, ensure};
-use cinto_files::{Lock, write_whole};
+use cinto_files::{Lock, locked, write_whole};
 use cinto_movegen::pgn::{self, Line, Record};
 use cinto_movegen::{Color, Position, Variant};
 use cinto_search::Sparring;
@@ -11,7 +11,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::analysis::notation;
-use super::store::{Id, Shelf, Side, Store, locked};
+use super::store::{Id, Shelf, Side, Store};
 use crate::openings::Route;
 use crate::page::view;
 use crate::practice::clock::TimeControl;

@@ -9,13 +9,13 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex};
 
 use anyhow::{Context, Result, bail, ensure};
-use cinto_files::{quoted, read_up_to, write_whole};
+use cinto_files::{locked, quoted, read_up_to, write_whole};
 use cinto_movegen::Color;
 use cinto_movegen::pgn::{self, Reader, Record};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::store::{Id, MAX_MEBIBYTES, Shelf, Store, locked, numbers_in};
+use super::store::{Id, MAX_MEBIBYTES, Shelf, Store, numbers_in};
 use crate::notes::{Annotator, DEFAULT_NODES, Quiz, sides_of};
 use crate::page::view;
 use crate::practice::players::Players;

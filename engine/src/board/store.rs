@@ -7,7 +7,6 @@
 use std::fs;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Context, Result, ensure};
 use cinto_files::{read_up_to, text_up_to, without_mark, write_whole};
@@ -142,9 +141,4 @@ pub fn numbers_in(folder: &Path) -> Vec<Id> {
         names.filter_map(|it| it.to_str()?.strip_suffix(".pgn")?.parse().ok()).collect();
     numbers.sort_unstable();
     numbers
-}
-
-/// Whatever has happened to another request, this one goes on.
-pub fn locked<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
-    shared.lock().unwrap_or_else(PoisonError::into_inner)
 }

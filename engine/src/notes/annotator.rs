@@ -1,11 +1,11 @@
 //! Sharing a game's moves among threads, so that the result does not depend on how many there are.
 
 use std::collections::HashMap;
+use std::sync::Mutex;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Mutex, PoisonError};
 
 use anyhow::Result;
-use cinto_files::thread_pool;
+use cinto_files::{locked, thread_pool};
 use cinto_movegen::pgn::Record;
 use cinto_movegen::{Color, Game, Move, Position};
 use cinto_search::Worker;
@@ -121,7 +121,7 @@ impl Annotator {
     ) -> Option<Vec<R>> {
         let with_judge = |part| {
             let own = &self.judges[rayon::current_thread_index().expect("it is one of the pool's")];
-            let mut judge = own.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut judge = locked(own);
             judge.watch = watch.clone();
             Some(work(&mut judge, part)).filter(|_| !watch.stop.load(Relaxed))
         };

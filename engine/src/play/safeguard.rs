@@ -5,10 +5,10 @@
 
 use std::fs;
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use anyhow::Result;
-use cinto_files::{read_up_to, write_whole};
+use cinto_files::{locked, read_up_to, write_whole};
 use cinto_movegen::pgn::Record;
 
 use crate::practice::storage::{Saved, create_anywhere, save};
@@ -66,6 +66,6 @@ pub struct Safeguard(Arc<Mutex<Unsaved>>);
 
 impl Safeguard {
     pub fn unsaved(&self) -> MutexGuard<'_, Unsaved> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        locked(&self.0)
     }
 }

@@ -5,11 +5,11 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::SystemTime;
 
 use anyhow::{Result, ensure};
-use cinto_files::{beginning_of, on_one_line, warn};
+use cinto_files::{beginning_of, locked, on_one_line, warn};
 use cinto_search::files::open_regular;
 
 /// Clones write to the same place, and never into the middle of each other's text.
@@ -67,7 +67,7 @@ impl Output {
     }
 
     fn log(&self) -> MutexGuard<'_, Option<File>> {
-        self.log.lock().unwrap_or_else(PoisonError::into_inner)
+        locked(&self.log)
     }
 
     fn record(&self, direction: &str, text: &str) {
