@@ -1,8 +1,9 @@
 //! How accurately a side has played, by the formula of lichess.org, so that the figures compare.
 
-use cinto_movegen::PieceKind::{King, Pawn};
 use cinto_movegen::{Bitboard, Color, Position};
 use cinto_search::Score;
+
+use super::variation::pieces;
 
 /// Scores beyond this say only that the game is decided.
 pub const MOST_CENTIPAWNS: i32 = 1000;
@@ -19,13 +20,12 @@ impl Phase {
 
     /// By the pieces that are left, kings and pawns aside, and by how many have left home.
     pub fn of(position: &Position) -> Self {
-        let pieces = position.occupied() & !position.by_kind(Pawn) & !position.by_kind(King);
         let at_home = |color: Color| {
             (position.by_color(color) & Bitboard::rank(7 * color.index() as u8)).len()
         };
         let is_early =
             position.fullmove_number() <= 15 && Color::ALL.map(at_home).iter().all(|&men| men >= 4);
-        match pieces.len() {
+        match pieces(position).len() {
             ..=6 => Self::Endgame,
             11.. if is_early => Self::Opening,
             _ => Self::Middlegame,

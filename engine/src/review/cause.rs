@@ -6,7 +6,7 @@ use cinto_search::exchange::wins_at_least;
 
 use super::facts::Fact;
 use super::kinds::Kind;
-use super::tactics::{self, Tactic, is_back_rank_mate};
+use super::tactics::{self, Man, Tactic, is_back_rank_mate};
 use super::variation::Variation;
 
 /// A longer mate is not the lesson, if material is won on the way.
@@ -37,6 +37,18 @@ pub enum Cause {
     PerpetualCheck(usize),
     /// The first move of the line takes a man for nothing, though the count may be level again later.
     Capture,
+    /// With the last of so many plies, a king gives up castling.
+    DisplacedKing(usize),
+    /// The mover's piece goes for one that is worth as much.
+    Trade {
+        given: Man,
+        had: Man,
+        plies: usize,
+    },
+    /// A piece has to move again: it is attacked, or does best to go back.
+    Tempo {
+        is_attacked: bool,
+    },
     Fact(Fact),
     Ending {
         before: Prospect,

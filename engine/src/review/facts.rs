@@ -1,11 +1,11 @@
 //! What differs on the board between the ends of two lines, for a mistake that no tactic explains.
 
-use cinto_movegen::PieceKind::{Bishop, King, Knight, Pawn, Queen, Rook};
+use cinto_movegen::PieceKind::{Bishop, Knight, Pawn, Queen, Rook};
 use cinto_movegen::{Bitboard, Color, Position, Square, attacks};
 
 use super::accuracy::Phase;
 use super::tactics::reach;
-use super::variation::{Variation, lead};
+use super::variation::{self, Variation, lead};
 
 /// Things are counted between these plies of a line. What shows later has little to do with the move.
 const PLIES: std::ops::RangeInclusive<usize> = 3..=9;
@@ -188,10 +188,13 @@ impl Feature {
         let keeps_king =
             |line: &Variation| line.cut(*PLIES.end()).end().king(side) == line.at(0).king(side);
         let moves_queen = |line: &Variation| line.at(0).moved(line.moves[0]).kind() == Queen;
+        let takes = |line: &Variation| line.at(0).is_noisy(line.moves[0]);
         let (gains, loses) = if side == us { (better, played) } else { (played, better) };
         match self {
             Self::Pieces => side == us && (after(played, 4) < start || after(better, 4) > start),
-            Self::QueensOn => side == us && moves_queen(played) && after(played, 3) == Some(0),
+            Self::QueensOn => {
+                side == us && (moves_queen(played) || takes(played)) && after(played, 3) == Some(0)
+            }
             Self::QueensOff => side == us && moves_queen(better) && after(better, 3) == Some(1),
             Self::Outposts | Self::SeventhRank => after(gains, 4) > start,
             Self::Wedge => after(gains, 2) > start,
@@ -265,7 +268,7 @@ fn settle(
 }
 
 fn pieces(position: &Position, side: Color) -> Bitboard {
-    position.by_color(side) & !position.by_kind(Pawn) & !position.by_kind(King)
+    variation::pieces(position) & position.by_color(side)
 }
 
 /// Knights and bishops on the fifth or sixth rank, away from the edge, that no pawn can drive off

@@ -25,8 +25,10 @@ pub enum Kind {
     BishopPair,
     PawnStructure,
     QueenTrade,
+    Trade,
     Outpost,
     PawnWedge,
+    Tempo,
     Activity,
     Ending,
 }
@@ -58,8 +60,10 @@ const KINDS: &[(Kind, &str, &str)] = {
         (BishopPair, "bishop pair", "Give a bishop for a knight only with a reason"),
         (PawnStructure, "pawn structure", "Before a trade, see which pawns will be left weak"),
         (QueenTrade, "queen trade", "Before queens come off, ask whose king is safer"),
+        (Trade, "trade", "Before pieces come off, ask which of the two does more"),
         (Outpost, "outpost", "See which squares can no longer be guarded by a pawn"),
         (PawnWedge, "pawn wedge", "Look for a pawn's step that would cut a position in two"),
+        (Tempo, "tempo", "Put each piece where no lesser man can drive it off"),
         (Activity, "activity", "Find your worst piece, and give it a better square"),
         (Ending, "ending", "Study the basic endings, and use your king"),
     ]

@@ -1,21 +1,21 @@
 //! Choosing why a move is bad. A wrong reason is worse than none.
 
-use cinto_movegen::PieceKind::{King, Pawn, Queen};
+use cinto_movegen::PieceKind::Queen;
 use cinto_movegen::{Move, Square};
 use cinto_search::Score::Centipawns;
-use cinto_search::exchange::{immediate_gain, wins_at_least};
+use cinto_search::exchange::immediate_gain;
 
 use super::accuracy::{Phase, centipawns};
 use super::cause::{Cause, Prospect, Reason, Win};
-use super::facts;
 use super::kinds::Kind;
 use super::marks::{Opinion, Review, TABLEBASE_WIN};
-use super::variation::Variation;
+use super::variation::{Variation, pieces};
+use super::{facts, first_moves};
 
 /// The refutation and the better line are shown this far, if they have no point of their own.
 const SHOWN_PLIES: [usize; 2] = [6, 8];
-/// A man that falls within this many plies of both lines is no difference between them.
-const SOON: usize = 6;
+/// A tempo or a trade does not explain a fall of more centipawns than this.
+const SMALL_FALL: i32 = 250;
 /// In an ending, a lead of the first is taken to win, and one below the second to draw.
 const ENDING_LEADS: [i32; 2] = [200, 90];
 
@@ -54,9 +54,17 @@ impl Reason {
             .or_else(|| is_great.then(|| material(100))?)
             .or_else(|| {
                 let fact = facts::find(&played, &better, (fall as f32 / 230.0).clamp(1.0, 2.0));
-                let capture = capture(&played, &better)
+                let capture = first_moves::capture(&played, &better)
                     .filter(|_| fact.as_ref().is_none_or(|it| !it.feature.is_material()));
                 capture.or_else(|| fact.map(Cause::Fact).or_else(|| ending(review)).map(allowed))
+            })
+            .or_else(|| first_moves::displaced_king(&played, &better))
+            .or_else(|| {
+                let finders = [first_moves::tempo, first_moves::trade];
+                finders
+                    .iter()
+                    .find_map(|find| find(&played, &better))
+                    .filter(|_| fall <= SMALL_FALL)
             })
     }
 }
@@ -99,29 +107,6 @@ fn comes_first(ours: &Win, theirs: &Win, review: &Review) -> bool {
         && (theirs.is_plain() && is_more || was_there_for_the_taking && lost > 0)
 }
 
-/// A man that can be had for nothing at the start of one line, and stays on the board in the other.
-fn capture(played: &Variation, better: &Variation) -> Option<Reason> {
-    let taken = immediate_gain(played.at(0), played.moves[0]);
-    let is_free = |line: &Variation, ply: usize, stake| {
-        line.moves.get(ply + 1).is_some_and(|_| {
-            let (position, mv) = (line.at(ply), line.moves[ply]);
-            let is_kept = Variation::new(position, [mv, line.moves[ply + 1]]).gain(2) > taken
-                || line.moves[ply + 1].to() == mv.to();
-            position.piece_at(mv.to()).is_some() && wins_at_least(position, mv, stake) && is_kept
-        })
-    };
-    let stays = |line: &Variation, square| line.cut(SOON).fall_of(square, 0).is_none();
-    let [first, best] = [played, better].map(|line| line.moves[0]);
-    let origin = |square| if square == first.landing() { first.from() } else { square };
-    if is_free(played, 1, taken + 100) && stays(better, origin(played.moves[1].to())) {
-        Some(Reason::allowed(Cause::Capture))
-    } else {
-        // The search takes a pawn by the way, when it has nothing better to do.
-        let is_missed = is_free(better, 0, taken + 200) && stays(played, best.to());
-        is_missed.then(|| Reason::missed(Cause::Capture))
-    }
-}
-
 /// The plies after which nothing but checks has brought a position back.
 fn perpetual_check(line: &Variation) -> Option<usize> {
     let checks = (0..line.moves.len()).step_by(2).take_while(|&ply| line.at(ply + 1).in_check());
@@ -140,10 +125,9 @@ fn ending(review: &Review) -> Option<Cause> {
     let (before, after) = (prospect(&review.before), prospect(&review.after.after(review.played)));
     let is_certain = review.after.is_certain_draw || review.after.rank().abs() >= TABLEBASE_WIN;
     let soon = *review.played_line().cut(4).end();
-    let pieces = soon.occupied() & !soon.by_kind(Pawn) & !soon.by_kind(King);
     // With queens and more on the board, a player does not think of it as an ending.
-    let is_ending =
-        Phase::of(&soon) == Phase::Endgame && (soon.by_kind(Queen).is_empty() || pieces.len() <= 2);
+    let is_ending = Phase::of(&soon) == Phase::Endgame
+        && (soon.by_kind(Queen).is_empty() || pieces(&soon).len() <= 2);
     (is_ending && after < before).then_some(Cause::Ending { before, after, is_certain })
 }
 
@@ -160,6 +144,10 @@ impl Review {
             match cause {
                 Cause::Win(win) => *own = win.line.moves.len() + usize::from(!is_missed),
                 Cause::Stalemate(shown) | Cause::PerpetualCheck(shown) => *own = *shown,
+                Cause::DisplacedKing(least) | Cause::Trade { plies: least, .. } => {
+                    *own = (*own).max(*least)
+                }
+                Cause::Tempo { .. } => *own = (*own).max(3),
                 Cause::Fact(fact) => plies = fact.plies,
                 Cause::Capture | Cause::Ending { .. } => {}
             }

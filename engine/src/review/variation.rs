@@ -1,6 +1,6 @@
 //! A line of play, and what it does to the material.
 
-use cinto_movegen::{Color, Move, PieceKind, Position, Square};
+use cinto_movegen::{Bitboard, Color, Move, PieceKind, Position, Square};
 use cinto_search::exchange::{value, wins_at_least};
 
 /// A search's line is not trusted beyond this many plies.
@@ -132,6 +132,11 @@ impl Variation {
         lists.iter_mut().for_each(|list| list.sort_by(|one, other| other.cmp(one)));
         lists
     }
+}
+
+/// Those of both sides, kings and pawns aside.
+pub fn pieces(position: &Position) -> Bitboard {
+    position.occupied() & !position.by_kind(PieceKind::Pawn) & !position.by_kind(PieceKind::King)
 }
 
 pub fn lead(position: &Position, us: Color) -> i32 {

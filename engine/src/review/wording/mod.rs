@@ -1,6 +1,7 @@
 //! A review in plain words.
 
 mod facts;
+mod first_moves;
 
 use cinto_movegen::PieceKind::{self, King};
 use cinto_movegen::{Color, Move, Position};
@@ -52,6 +53,7 @@ impl Review {
         let (us, verb) =
             (self.position.side_to_move(), if *is_missed { "misses" } else { "allows" });
         let [played, better] = self.lines().map(|line| Variation::new(&self.position, line));
+        let own = if *is_missed { &better } else { &played };
         let text = match cause {
             Cause::Win(win) if *is_missed => {
                 format!("It misses {}.", win.describe(true, haul(&better, us, true)))
@@ -64,19 +66,18 @@ impl Review {
                 } else {
                     Kind::PerpetualCheck
                 };
-                let (line, from) = if *is_missed { (&better, 0) } else { (&played, 1) };
                 format!(
                     "It {verb} a draw by {}: {}.",
                     kind.name(),
-                    moves(line, from..line.moves.len())
+                    moves(own, usize::from(!is_missed)..own.moves.len())
                 )
             }
-            Cause::Capture => {
-                let (verb, line, ply) =
-                    if *is_missed { ("passes", &better, 0) } else { ("gives", &played, 1) };
-                let victim = name(&Man::on(line.at(ply), line.moves[ply].to()));
-                format!("It {verb} up material: {} takes {victim}.", moves(line, ply..ply + 1))
+            Cause::Capture => first_moves::capture(own, *is_missed),
+            &Cause::DisplacedKing(plies) => first_moves::displaced_king(own, plies, *is_missed),
+            &Cause::Trade { given, had, plies } => {
+                first_moves::trade(own, [given, had], plies, *is_missed)
             }
+            &Cause::Tempo { is_attacked } => first_moves::tempo(own, is_attacked, *is_missed),
             Cause::Fact(fact) => facts::describe(fact, us, &played, &better),
             &Cause::Ending { before, after, is_certain } => {
                 let name =
@@ -319,6 +320,34 @@ mod tests {
                 "f5 Nf6 a3 a6",
                 -100,
                 "It gives up material: Nxf4 takes the pawn on f4.",
+            ),
+            (
+                "rn1qkb1r/ppp1pppp/5n2/8/3P4/2NQ1N2/PPP3PP/R1B1K2R b KQkq -",
+                "Nc6 d5 Nb8 a3 a6",
+                "c6 a3 a6 h3 h6",
+                0,
+                "It loses a tempo: d5 drives the knight on c6 away to b8.",
+            ),
+            (
+                "r1bq1rk1/ppp2ppp/2np1n2/2b1p3/4P3/1BN2N2/PPPP1PPP/R1BQ1RK1 w",
+                "Nh4 a6 Nf3 h6",
+                "h3 a6 a3 h6",
+                0,
+                "It loses a tempo: after a6, the knight on h4 does best to go back to f3.",
+            ),
+            (
+                "rnb1k1nr/pppp1ppp/1q6/2b1p3/4P3/P2P1P2/1PP3PP/RNBQKBNR w KQkq -",
+                "Ne2 Bf2 Kd2 a6 c4 h6 Kc2 Bc5 h3",
+                "Nh3 a6 c3 h6 a4",
+                0,
+                "It gives up castling: after Ne2 Bf2+ Kd2, White's king has had to move.",
+            ),
+            (
+                "r3k1r1/1b1pnp2/pq3Bpp/2p1P3/8/5N2/PP3PPP/R2Q1RK1 w",
+                "Bxe7 Kxe7 h3 a5",
+                "h3 a5 a3 a4",
+                0,
+                "It leads to a poor trade: with Bxe7 Kxe7, White gives the bishop on f6 for the knight on e7.",
             ),
             (
                 "6k1/R4ppp/8/8/7q/8/6P1/1Q4K1 w",

@@ -1,0 +1,35 @@
+//! What happens in the first moves of a line, in words. The line is the better one if it is missed.
+
+use super::{moves, name};
+use crate::review::tactics::Man;
+use crate::review::variation::Variation;
+
+pub fn capture(line: &Variation, is_missed: bool) -> String {
+    let (verb, ply) = if is_missed { ("passes", 0) } else { ("gives", 1) };
+    let victim = name(&Man::on(line.at(ply), line.moves[ply].to()));
+    format!("It {verb} up material: {} takes {victim}.", moves(line, ply..ply + 1))
+}
+
+pub fn displaced_king(line: &Variation, plies: usize, is_missed: bool) -> String {
+    let topic =
+        if is_missed { "It misses a chance to stop castling" } else { "It gives up castling" };
+    let side = line.at(plies - 1).side_to_move();
+    format!("{topic}: after {}, {side}'s king has had to move.", moves(line, 0..plies))
+}
+
+pub fn trade(line: &Variation, [given, had]: [Man; 2], plies: usize, is_missed: bool) -> String {
+    let topic = if is_missed { "It passes up a good trade" } else { "It leads to a poor trade" };
+    let (side, how) = (line.starter(), moves(line, 0..plies));
+    format!("{topic}: with {how}, {side} gives {} for {}.", name(&given), name(&had))
+}
+
+pub fn tempo(line: &Variation, is_attacked: bool, is_missed: bool) -> String {
+    let (verb, ply) = if is_missed { ("misses a chance to win", 0) } else { ("loses", 1) };
+    let (push, flight) = (moves(line, ply..ply + 1), line.moves[ply + 1]);
+    let (piece, to) = (name(&Man::on(line.at(ply + 1), flight.from())), flight.to());
+    if is_attacked {
+        format!("It {verb} a tempo: {push} drives {piece} away to {to}.")
+    } else {
+        format!("It {verb} a tempo: after {push}, {piece} does best to go back to {to}.")
+    }
+}
