@@ -49,6 +49,8 @@ pub enum Cause {
     Tempo {
         is_attacked: bool,
     },
+    /// What the first move of the line would go on to win, if it were not answered.
+    Threat(Win),
     Fact(Fact),
     Ending {
         before: Prospect,
@@ -104,8 +106,10 @@ impl Win {
         };
         let mut tactics = tactics::find(&line);
         // On the way to a long mate, men are taken and attacked by the by.
-        tactics.retain(|it| {
-            mate.is_none_or(|moves| moves <= SHORT_MATE || it.kind == Kind::Promotion)
+        tactics.retain(|it| match mate {
+            Some(..=SHORT_MATE) => it.kind != Kind::TrappedPiece,
+            Some(_) => it.kind == Kind::Promotion && it.ply <= PLAIN_PLIES,
+            None => true,
         });
         Some(Self { line, mate, gain, tactics })
     }
@@ -148,6 +152,15 @@ impl Reason {
 
     pub fn missed(cause: Cause) -> Self {
         Self { is_missed: true, ..Self::allowed(cause) }
+    }
+
+    /// Whether it is of a kind that is often true, and yet not the point.
+    pub fn is_slight(&self) -> bool {
+        match &self.cause {
+            Cause::Fact(fact) => fact.is_slight(),
+            Cause::Capture | Cause::Trade { .. } | Cause::Tempo { .. } => true,
+            _ => false,
+        }
     }
 
     /// What the opponent wins after the move.

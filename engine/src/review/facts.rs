@@ -11,6 +11,8 @@ use super::variation::{self, Variation, lead};
 const PLIES: std::ops::RangeInclusive<usize> = 3..=9;
 /// If nothing else differs, material is followed this far. By then a pawn means little.
 const LATE_PLY: usize = 12;
+/// A pawn that the better line picks up after this is a fruit of its advantage, and not the cause.
+const WINDFALL_PLY: usize = 4;
 
 /// Something about one side that can be counted. More is better for that side.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -57,6 +59,12 @@ pub struct Fact {
     pub counts: [i32; 2],
     /// How much of each line it takes to see that.
     pub plies: [usize; 2],
+}
+
+impl Fact {
+    pub fn is_slight(&self) -> bool {
+        self.feature != Feature::Material || self.counts[1] - self.counts[0] < 2
+    }
 }
 
 impl Feature {
@@ -196,8 +204,8 @@ impl Feature {
                 side == us && (moves_queen(played) || takes(played)) && after(played, 3) == Some(0)
             }
             Self::QueensOff => side == us && moves_queen(better) && after(better, 3) == Some(1),
-            Self::Outposts | Self::SeventhRank => after(gains, 4) > start,
-            Self::Wedge => after(gains, 2) > start,
+            Self::SeventhRank => after(gains, 4) > start,
+            Self::Outposts | Self::Wedge => after(gains, 2) > start,
             Self::ActiveKing => after(gains, 4) > start || after(loses, 2) < start,
             Self::Castling if side == us => {
                 let is_forced = played.cut(2).end().in_check();
@@ -239,8 +247,14 @@ pub fn find(played: &Variation, better: &Variation, least_weight: f32) -> Option
         let [here, there] = [played.at(plies[0]), better.at(plies[1])]
             .map(|position| Color::ALL.map(|color| pieces(position, color).len()));
         let is_fair = is_fair && (feature != Feature::Mobility || here == there);
-        let holds =
-            weight >= least_weight && is_fair && feature.follows_from(side, [played, better]);
+        let is_windfall = feature == Feature::Material
+            && (counts[1] - counts[0]).abs() == 1
+            && played.gain(plies[0]) >= 0
+            && plies[1] > WINDFALL_PLY;
+        let holds = weight >= least_weight
+            && !is_windfall
+            && is_fair
+            && feature.follows_from(side, [played, better]);
         holds.then_some((weight, Fact { feature, side, counts, plies }))
     };
     // Of two that weigh the same, the last is taken, and that is the mover's own.

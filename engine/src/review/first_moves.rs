@@ -1,11 +1,11 @@
 //! Reasons that lie in the first moves of a line, though nothing is left of them at its end.
 
 use cinto_movegen::PieceKind::{King, Pawn};
-use cinto_movegen::Square;
+use cinto_movegen::{Position, Square};
 use cinto_search::exchange::{immediate_gain, value, wins_at_least};
 
 use super::accuracy::Phase;
-use super::cause::{Cause, Reason};
+use super::cause::{Cause, Reason, Win};
 use super::tactics::{Man, reach};
 use super::variation::Variation;
 
@@ -13,16 +13,17 @@ use super::variation::Variation;
 const SOON: usize = 6;
 
 /// A man that can be had for nothing at the start of one line, and stays on the board in the other.
-pub fn capture(played: &Variation, better: &Variation) -> Option<Reason> {
+/// If it is missed, it must be worth `stake`.
+pub fn capture(played: &Variation, better: &Variation, stake: i32) -> Option<Reason> {
     let (first, best) = (played.moves[0], better.moves[0]);
     let taken = immediate_gain(played.at(0), first);
+    let extra = if first.to() == best.to() { 0 } else { taken };
     let stays = |line: &Variation, square| line.cut(SOON).fall_of(square, 0).is_none();
     let origin = |square| if square == first.landing() { first.from() } else { square };
-    if is_free(played, 1, taken, 100) && stays(better, origin(played.moves[1].to())) {
+    if is_free(played, 1, extra, 100) && stays(better, origin(played.moves[1].to())) {
         return Some(Reason::allowed(Cause::Capture));
     }
-    // The search takes a pawn by the way, when it has nothing better to do.
-    let is_missed = is_free(better, 0, taken, 200) && stays(played, best.to());
+    let is_missed = is_free(better, 0, taken, stake) && stays(played, best.to());
     is_missed.then(|| Reason::missed(Cause::Capture))
 }
 
@@ -91,6 +92,23 @@ pub fn tempo(played: &Variation, better: &Variation) -> Option<Reason> {
     }
     let is_missed = is_driven_off(better, 0) && lacks(played, best);
     is_missed.then(|| Reason::missed(Cause::Tempo { is_attacked: true }))
+}
+
+/// The position if the move after so many plies went unanswered, for a quiet move that the other
+/// line does not have.
+pub fn pass_after(line: &Variation, other: &Variation, ply: usize) -> Option<Position> {
+    let mv = *line.moves.get(ply)?;
+    let is_news = !line.at(ply).is_noisy(mv) && !other.cut(SOON).moves.contains(&mv);
+    line.at(ply + 1).pass().filter(|_| is_news)
+}
+
+/// Whether a short win is a threat that the move after so many plies has made.
+pub fn is_made_by(win: &Win, line: &Variation, ply: usize) -> bool {
+    let (square, blow) = (line.moves[ply].landing(), win.line.moves[0]);
+    let is_forcing = win.mate.is_some() || win.line.at(0).is_noisy(blow);
+    let takes_part =
+        blow.from() == square || is_forcing && reach(line.at(ply + 1), square).contains(blow.to());
+    takes_part && win.mate.map_or(win.line.moves.len() <= 3, |moves| moves <= 4)
 }
 
 /// Whether the move after so many plies attacks a piece with a lesser man, and the piece gives way.

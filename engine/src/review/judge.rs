@@ -11,6 +11,7 @@ use cinto_search::Score::{Centipawns, Mate};
 use cinto_search::{Engine, Limits, Line, Sparring, Worker};
 
 use super::cause::{Cause, Reason, Win};
+use super::first_moves;
 use super::kinds::Kind;
 use super::marks::{GIVEAWAY, Mark, Opinion, Review, centipawns_lost, loss};
 use super::reason::allowed_win;
@@ -127,6 +128,9 @@ impl Judge {
         }
         find_fault(&mut review);
         let mut review = self.with_recapture(&review).unwrap_or(review);
+        if review.mark.is_some() && review.reason.as_ref().is_none_or(Reason::is_slight) {
+            review.reason = self.initiative(&review).or(review.reason);
+        }
         let punishment = review.reason.as_ref().and_then(Reason::punishment);
         let was_threatened = punishment.is_some_and(|win| self.was_threatened(&review, win));
         review.reason.iter_mut().for_each(|reason| reason.was_threatened = was_threatened);
@@ -148,6 +152,26 @@ impl Judge {
         other.after.line = self.opinion(&Game::new(position), 0.5, recaptures).after(reply).line;
         find_fault(&mut other);
         (!other.reason.as_ref()?.punishment()?.is_plain()).then_some(other)
+    }
+
+    /// A threat that the reply or the better move makes, and that the other line does without.
+    fn initiative(&mut self, review: &Review) -> Option<Reason> {
+        let (played, better) = (review.played_line(), review.better_line());
+        let mut threat = |line: &Variation, other: &Variation, ply: usize| {
+            let passed = first_moves::pass_after(line, other, ply)?;
+            let free = self.opinion(&Game::new(passed), 0.1, Vec::new());
+            let win = Win::of(&Variation::new(&passed, free.line), free.score, 100)?;
+            // Only a mate outweighs a reason that has been found.
+            let matters = win.mate.is_some() || review.reason.is_none();
+            (matters && first_moves::is_made_by(&win, line, ply)).then_some(win)
+        };
+        let worth = |win: &Win| (win.mate.is_some(), win.gain);
+        match (threat(&played, &better, 1), threat(&better, &played, 0)) {
+            (Some(theirs), ours) if ours.as_ref().map(worth) <= Some(worth(&theirs)) => {
+                Some(Reason::allowed(Cause::Threat(theirs)))
+            }
+            (_, ours) => ours.map(Cause::Threat).map(Reason::missed),
+        }
     }
 
     /// A search's line may end before its point has been made.

@@ -29,6 +29,7 @@ pub enum Kind {
     Outpost,
     PawnWedge,
     Tempo,
+    Initiative,
     Activity,
     Ending,
 }
@@ -64,6 +65,7 @@ const KINDS: &[(Kind, &str, &str)] = {
         (Outpost, "outpost", "See which squares can no longer be guarded by a pawn"),
         (PawnWedge, "pawn wedge", "Look for a pawn's step that would cut a position in two"),
         (Tempo, "tempo", "Put each piece where no lesser man can drive it off"),
+        (Initiative, "initiative", "Look at each move that makes a threat, for both sides"),
         (Activity, "activity", "Find your worst piece, and give it a better square"),
         (Ending, "ending", "Study the basic endings, and use your king"),
     ]

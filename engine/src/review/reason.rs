@@ -14,7 +14,7 @@ use super::{facts, first_moves};
 
 /// The refutation and the better line are shown this far, if they have no point of their own.
 const SHOWN_PLIES: [usize; 2] = [6, 8];
-/// A tempo or a trade does not explain a fall of more centipawns than this.
+/// A tempo, a trade or a missed pawn does not explain a fall of more centipawns than this.
 const SMALL_FALL: i32 = 250;
 /// In an ending, a lead of the first is taken to win, and one below the second to draw.
 const ENDING_LEADS: [i32; 2] = [200, 90];
@@ -52,20 +52,24 @@ impl Reason {
             .or_else(|| saving_checks.map(Cause::PerpetualCheck).map(missed))
             .or_else(|| ending(review).filter(|_| is_certain).map(allowed))
             .or_else(|| is_great.then(|| material(100))?)
-            .or_else(|| {
-                let fact = facts::find(&played, &better, (fall as f32 / 230.0).clamp(1.0, 2.0));
-                let capture = first_moves::capture(&played, &better)
-                    .filter(|_| fact.as_ref().is_none_or(|it| !it.feature.is_material()));
-                capture.or_else(|| fact.map(Cause::Fact).or_else(|| ending(review)).map(allowed))
-            })
-            .or_else(|| first_moves::displaced_king(&played, &better))
-            .or_else(|| {
-                let finders = [first_moves::tempo, first_moves::trade];
-                finders
-                    .iter()
-                    .find_map(|find| find(&played, &better))
-                    .filter(|_| fall <= SMALL_FALL)
-            })
+            .or_else(|| Self::positional(review, fall))
+    }
+
+    /// Where no line wins anything by force.
+    fn positional(review: &Review, fall: i32) -> Option<Self> {
+        let (played, better) = (&review.played_line(), &review.better_line());
+        let fact = facts::find(played, better, (fall as f32 / 230.0).clamp(1.0, 2.0));
+        // The search takes a pawn by the way, when it has nothing better to do. So that comes last.
+        let last_resort = || {
+            first_moves::tempo(played, better)
+                .or_else(|| first_moves::trade(played, better))
+                .or_else(|| first_moves::capture(played, better, 100))
+        };
+        first_moves::capture(played, better, 200)
+            .filter(|_| fact.as_ref().is_none_or(|it| !it.feature.is_material()))
+            .or_else(|| fact.map(Cause::Fact).or_else(|| ending(review)).map(Self::allowed))
+            .or_else(|| first_moves::displaced_king(played, better))
+            .or_else(|| (fall <= SMALL_FALL).then(last_resort)?)
     }
 }
 
@@ -84,7 +88,7 @@ pub fn allowed_win(review: &Review, stake: i32) -> Option<Win> {
     }
     let is_news = win.gain - taken >= stake - kept
         || !win.tactics.is_empty() && !better.moves.contains(&reply);
-    (win.mate.is_some() || is_news && !is_trade).then_some(win)
+    if is_news && !is_trade { Some(win) } else { Win::of(&replies, review.after.score, i32::MAX) }
 }
 
 /// What the better line wins, and the move that was played does not.
@@ -149,7 +153,7 @@ impl Review {
                 }
                 Cause::Tempo { .. } => *own = (*own).max(3),
                 Cause::Fact(fact) => plies = fact.plies,
-                Cause::Capture | Cause::Ending { .. } => {}
+                Cause::Capture | Cause::Threat(_) | Cause::Ending { .. } => {}
             }
         }
         [0, 1].map(|index| lines[index].cut(plies[index].max(2 - index)).moves)

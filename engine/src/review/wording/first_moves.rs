@@ -1,6 +1,7 @@
 //! What happens in the first moves of a line, in words. The line is the better one if it is missed.
 
-use super::{moves, name};
+use super::{haul, moves, name};
+use crate::review::cause::Win;
 use crate::review::tactics::Man;
 use crate::review::variation::Variation;
 
@@ -32,4 +33,15 @@ pub fn tempo(line: &Variation, is_attacked: bool, is_missed: bool) -> String {
     } else {
         format!("It {verb} a tempo: after {push}, {piece} does best to go back to {to}.")
     }
+}
+
+pub fn threat(line: &Variation, win: &Win, is_missed: bool) -> String {
+    let (verb, ply) = if is_missed { ("misses a chance to take", 0) } else { ("gives away", 1) };
+    let aim = if win.mate.is_some() {
+        format!("mate, beginning with {}", moves(&win.line, 0..1))
+    } else {
+        let haul = haul(&win.line, win.line.starter(), true).map(|it| format!(", by which {it}"));
+        moves(&win.line, 0..win.line.moves.len()) + &haul.unwrap_or_default()
+    };
+    format!("It {verb} the initiative: {} threatens {aim}.", moves(line, ply..ply + 1))
 }

@@ -78,6 +78,7 @@ impl Review {
                 first_moves::trade(own, [given, had], plies, *is_missed)
             }
             &Cause::Tempo { is_attacked } => first_moves::tempo(own, is_attacked, *is_missed),
+            Cause::Threat(win) => first_moves::threat(own, win, *is_missed),
             Cause::Fact(fact) => facts::describe(fact, us, &played, &better),
             &Cause::Ending { before, after, is_certain } => {
                 let name =
