@@ -1,5 +1,7 @@
 //! Endings without tables.
 
+use cinto_movegen::{Game, PieceKind};
+
 use crate::harness::*;
 
 #[test]
@@ -14,6 +16,8 @@ fn textbook_draws_read_level_and_wins_read_won() {
         ("4k3/8/8/8/8/8/8/NN2K3 w - -", false),
         ("4k3/4r3/8/8/8/8/8/RN1K4 w - -", false),
         ("R7/6k1/P4r2/8/8/8/8/6K1 w - -", false),
+        ("4Q3/8/4K3/8/8/2k5/p7/8 b - -", false),
+        ("3kb3/8/8/1p1p1p1p/pPpPpPpP/P1P1P1P1/8/2BQK3 w - -", false),
         ("R7/P4k2/8/8/8/8/r7/6K1 w - -", true),
         ("7k/8/6KP/8/8/8/3B4/8 w - -", true),
         ("4k3/8/4K3/4P3/8/8/8/8 w - -", true),
@@ -23,6 +27,33 @@ fn textbook_draws_read_level_and_wins_read_won() {
         let score = cinto.search(position, "nodes 50000").last().worth();
         assert!(if is_won { score > 150 } else { score.abs() < 50 }, "{position}: {score}");
     }
+}
+
+#[test]
+fn a_rook_beats_a_knight_that_is_cut_off_from_its_king() {
+    let score = Cinto::start().search("8/7n/8/8/RK6/8/2k5/8 w - -", "nodes 300000").last().worth();
+    assert!(score > 80, "{score}");
+}
+
+#[test]
+fn a_sacrifice_breaks_through_a_wall() {
+    let answer =
+        Cinto::start().search("4k3/8/8/1p1p1p1p/pPpPpPpP/P1P1P1P1/8/RR1QK3 w - -", "depth 16");
+    assert!(answer.last().worth() > 300, "{}", answer.verdict());
+}
+
+#[test]
+fn a_queen_beats_a_rook() {
+    let (mut cinto, start) = (Cinto::start(), "5r2/8/5k2/7Q/8/8/K7/8 w - - 0 1");
+    let mut game = Game::new(start.parse().unwrap());
+    while game.outcome().is_none() && game.position().occupied().len() == 4 {
+        let moves: Vec<_> = game.moves().iter().map(ToString::to_string).collect();
+        let limit = ["nodes 100000", "nodes 20000"][moves.len() % 2];
+        let answer = cinto.search(&format!("{start} moves {}", moves.join(" ")), limit);
+        game.play(game.position().parse_uci(&answer.last().pv[0]).unwrap()).unwrap();
+    }
+    let is_mate = game.position().is_checkmate();
+    assert!(is_mate || game.position().by_kind(PieceKind::Rook).is_empty(), "{}", game.position());
 }
 
 #[test]

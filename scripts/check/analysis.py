@@ -2,7 +2,9 @@
 """Holds an engine's analysis of random endings, made without tables, against Syzygy's verdicts."""
 
 import random
+from collections import Counter
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 
 import chess
@@ -12,18 +14,38 @@ from setting import engine_parser, scatter
 
 # A draw must read below the first, and a win at least the second, in centipawns.
 LEVEL, WON = 50, 100
+# So many positions show a table's usual result, and so many are tried to find another.
+SURVEY, PATIENCE = 40, 2000
+
+
+def scattered(
+    name: str, tables: chess.syzygy.Tablebase, rng: random.Random
+) -> Iterator[tuple[chess.Board, int]]:
+    """With White's result. Wins that the fifty-move rule spoils are left out."""
+    white, black = name.split("v")
+    while True:
+        board = scatter(white + black.lower(), rng)
+        board.turn = rng.choice(chess.COLORS)
+        if board.is_valid() and any(board.legal_moves):
+            result = tables.probe_wdl(board)
+            if abs(result) != 1:
+                yield board, result if board.turn == chess.WHITE else -result
 
 
 def endings(folder: Path, tables: chess.syzygy.Tablebase, seed: int) -> Iterator[chess.Board]:
-    """Each table is as likely as any other. Wins that the fifty-move rule spoils are left out."""
+    """Pairs from one table: any position, and one that does not have the table's usual result."""
     rng = random.Random(seed)
     names = sorted(path.stem for path in folder.glob("*.rtbw"))
-    while True:
-        white, black = rng.choice(names).split("v")
-        board = scatter(white + black.lower(), rng)
-        board.turn = rng.choice(chess.COLORS)
-        if board.is_valid() and not board.is_game_over() and tables.get_wdl(board) in (-2, 0, 2):
-            yield board
+    while names:
+        name = rng.choice(names)
+        source = scattered(name, tables, rng)
+        sample = list(islice(source, SURVEY))
+        [(usual, _)] = Counter(result for _, result in sample).most_common(1)
+        rare = next((board for board, result in islice(source, PATIENCE) if result != usual), None)
+        if rare:
+            yield from (sample[0][0], rare)
+        else:
+            names.remove(name)
 
 
 def fault(board: chess.Board, info: chess.engine.InfoDict, tables: chess.syzygy.Tablebase) -> str:
@@ -53,8 +75,7 @@ def main() -> None:
         chess.syzygy.open_tablebase(str(arguments.tables)) as tables,
         chess.engine.SimpleEngine.popen_uci(arguments.engine) as engine,
     ):
-        boards = endings(arguments.tables, tables, arguments.seed)
-        for _, board in zip(range(arguments.positions), boards, strict=False):
+        for board in islice(endings(arguments.tables, tables, arguments.seed), arguments.positions):
             info = engine.analyse(board, chess.engine.Limit(nodes=arguments.nodes), game=object())
             if cause := fault(board, info, tables):
                 wrong += 1

@@ -175,10 +175,14 @@ parameters! {
 
     won_ending_bonus = 1200, 600..=3000, 120;
     drawish_divisor = 12, 8..=32, 1;
+    drawish_limit = 50, 10..=120, 8;
     mop_up_base = 5000, 3000..=9000, 300;
     mop_up_corner = 40, 10..=120, 5;
     mop_up_bishop_corner = 300, 50..=600, 25;
     mop_up_approach = 30, 5..=80, 4;
+    rook_hunt_edge = 12, 0..=30, 2;
+    rook_hunt_approach = 40, 5..=80, 4;
+    rook_hunt_parting = 15, 0..=40, 3;
 
     order_victim_weight = 20, 4..=50, 2;
     order_see_divisor = 71, 24..=160, 6;

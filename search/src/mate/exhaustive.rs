@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 use cinto_movegen::cpu::Cpu;
 use cinto_movegen::{MAX_MOVES, Move, MoveList, Position, Stage, enter};
 
-use super::{Answer, Hunter, mate_in_one};
+use super::{Answer, Hunter, MATE_IN_ONE_COST, mate_in_one};
 
 const SLOTS: usize = 1 << 20;
 /// The longest mate that is looked for, in moves. Its line fits the search's own limit.
@@ -107,6 +107,7 @@ impl Exhaustive {
         if length == 0 || hunter.is_drawn(position) {
             return Ok(false);
         } else if length == 1 {
+            hunter.count_positions(MATE_IN_ONE_COST)?;
             return Ok(enter!(hunter.cpu, mate_in_one(position).is_some()));
         }
         // The fifty-move count is part of the position only where it could run out.
@@ -137,6 +138,7 @@ impl Exhaustive {
         for &mv in &position.legal_moves() {
             attacks.push((position.play_unchecked(mv).count_legal_moves() as u16, mv));
         }
+        hunter.count_positions(attacks.len() / 2)?;
         attacks.sort_by_key(|&(replies, _)| replies);
         for &(_, mv) in &attacks {
             if self.is_mated(hunter, &position.play_unchecked(mv), length - 1)? {

@@ -18,6 +18,8 @@ pub use proofs::Proofs;
 /// Looking at this many positions takes as long as one node of the ordinary search, and so counts
 /// as one.
 const POSITIONS_PER_NODE: usize = 8;
+/// Looking for a mate in one takes as long as looking at this many.
+const MATE_IN_ONE_COST: usize = 3;
 
 /// Why there is no answer yet.
 pub enum Unfinished {

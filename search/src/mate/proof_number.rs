@@ -9,7 +9,7 @@ use std::ops::Range;
 use cinto_movegen::cpu::Cpu;
 use cinto_movegen::{Bitboard, Color, Move, Position, attacks, enter};
 
-use super::{Answer, Hunter, mate_in_one};
+use super::{Answer, Hunter, MATE_IN_ONE_COST, mate_in_one};
 use crate::base::Ply;
 
 /// With this many nodes of 20 bytes, the search gives up.
@@ -150,7 +150,7 @@ impl ProofTree {
         (own, best, runner_up)
     }
 
-    /// Returns how many positions it has looked at.
+    /// Returns the cost, in positions looked at.
     #[inline(always)]
     fn expand(&mut self, hunter: &Hunter<impl Cpu>, index: usize, position: &Position) -> usize {
         let (first, moves) = (self.nodes.len(), position.legal_moves());
@@ -174,7 +174,7 @@ impl ProofTree {
             *ply = (self.path.len() - 1).min(*ply);
         }
         self.nodes[index].children = first as u32..self.nodes.len() as u32;
-        moves.len() + 1
+        moves.len() * if attacks { 1 } else { 1 + MATE_IN_ONE_COST } + 1
     }
 
     /// The first numbers of the position after a move.

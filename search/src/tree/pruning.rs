@@ -14,8 +14,10 @@ const NEAR_MATE_PLIES: usize = 7;
 
 pub enum Skip {
     ThisMove,
-    /// This one and all that follow, except the checks.
-    CalmMoves,
+    /// This one, which is worth at most so much. The node's bound must allow for that.
+    FutileMove(Value),
+    /// The same for this one and all that follow, except the checks.
+    CalmMoves(Value),
     /// This one and all that follow.
     QuietMoves,
 }
@@ -137,17 +139,18 @@ impl<C: Kernels> Searcher<'_, C> {
         let Candidate { mv, number, history, .. } = candidate;
         let gives_check = || context.threats.gives_check(node.position, mv);
         // Futility pruning: unless it checks, a move gains only so much in a few plies.
-        let is_futile = |gain: i32| {
-            node.eval.is_some_and(|eval| eval.evaluation + gain <= alpha)
-                && !is_known_win(alpha)
-                && !gives_check()
+        let futile = |gain: i32| {
+            let most = node.eval?.evaluation + gain;
+            (most <= alpha && !is_known_win(alpha) && !gives_check()).then_some(most)
         };
 
         if candidate.is_noisy() {
             let taken = immediate_gain(node.position, mv) * qsearch_value_percent() / 100;
             let margin = noisy_futility_base() + noisy_futility_margin() * node.depth;
-            if node.depth <= noisy_futility_depth() && is_futile(taken + margin) {
-                return Some(Skip::ThisMove);
+            if node.depth <= noisy_futility_depth()
+                && let Some(most) = futile(taken + margin)
+            {
+                return Some(Skip::FutileMove(most));
             }
             let stake = noisy_see_margin() * node.depth + history / noisy_history_divisor();
             return unless_affordable(node.position, mv, stake.max(0));
@@ -160,7 +163,7 @@ impl<C: Kernels> Searcher<'_, C> {
         }
         // Late move pruning (LMP): with good ordering, a quiet move this late is hardly ever best.
         if number > late_move_limit(node, history) {
-            return Some(if is_won { Skip::CalmMoves } else { Skip::QuietMoves });
+            return Some(if is_won { Skip::CalmMoves(best) } else { Skip::QuietMoves });
         }
         // History pruning: nor is one that has nearly always failed.
         if history < -history_pruning_margin() * node.depth {
@@ -168,8 +171,10 @@ impl<C: Kernels> Searcher<'_, C> {
         }
         let reduction = base_lmr(node.depth, number) - history * pruning_history() / PLY;
         let depth = (node.depth - reduction / PLY).max(0);
-        if depth <= futility_depth() && is_futile(futility_base() + futility_margin() * depth) {
-            return Some(Skip::CalmMoves);
+        if depth <= futility_depth()
+            && let Some(most) = futile(futility_base() + futility_margin() * depth)
+        {
+            return Some(Skip::CalmMoves(most));
         }
         unless_affordable(node.position, mv, quiet_see_margin() * depth * depth)
     }

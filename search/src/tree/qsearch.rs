@@ -77,10 +77,13 @@ impl<C: Kernels> Searcher<'_, C> {
                 if picker.is_at_losing_moves() {
                     break;
                 }
-                if !self.is_recapture(mv, ply)
-                    && (searched >= qsearch_moves() || is_futile(node, mv, window.alpha))
-                {
-                    continue;
+                if !self.is_recapture(mv, ply) {
+                    if searched >= qsearch_moves() {
+                        continue;
+                    } else if let Some(most) = futile_value(node, mv, window.alpha) {
+                        best.value = best.value.max(most);
+                        continue;
+                    }
                 }
             }
 
@@ -103,12 +106,14 @@ impl<C: Kernels> Searcher<'_, C> {
     }
 }
 
-/// Delta pruning: whether a capture wins too little to reach alpha.
+/// Delta pruning: the most that a capture can be worth, if that is too little to pass alpha.
 #[inline(always)]
-fn is_futile(node: &Node, mv: Move, alpha: Value) -> bool {
-    node.eval.is_some_and(|eval| {
-        let shortfall = alpha - (eval.evaluation + qsearch_futility_margin());
-        let gain = immediate_gain(node.position, mv) * qsearch_value_percent() / 100;
-        shortfall >= 0 && (gain <= shortfall || !wins_at_least(node.position, mv, 1))
-    })
+fn futile_value(node: &Node, mv: Move, alpha: Value) -> Option<Value> {
+    let level = node.eval?.evaluation + qsearch_futility_margin();
+    let most = level + immediate_gain(node.position, mv) * qsearch_value_percent() / 100;
+    if most <= alpha {
+        Some(most)
+    } else {
+        (level <= alpha && !wins_at_least(node.position, mv, 1)).then_some(level)
+    }
 }

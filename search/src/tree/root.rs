@@ -2,6 +2,7 @@
 
 use cinto_movegen::{Move, enter};
 
+use super::learning::Tried;
 use super::{Candidate, Node, Searched, Searcher};
 use crate::base::{Bound, Depth, Value, Window};
 use crate::eval::Kernels;
@@ -45,6 +46,15 @@ impl<'a, C: Kernels> Searcher<'a, C> {
             let candidate = Candidate::new(self.root, self.histories, &context, mv, number);
             self.search_move::<true>(node, candidate, node.window, node.depth - 1, best)
         })
+    }
+
+    /// Teaches the histories which move was best, and which of those before it were not.
+    pub fn learn_at_root(&mut self, node: &Node, winner: Move, value: Value, losers: &[Move]) {
+        let (context, mut tried) = (self.context(self.root, 0), Tried::default());
+        let candidate = |mv| Candidate::new(self.root, self.histories, &context, mv, 1);
+        losers.iter().for_each(|&mv| tried.add(candidate(mv)));
+        let winner = candidate(winner);
+        self.learn_from_winner(node, &context, winner, value, &tried);
     }
 
     /// Stores the result of a whole depth.

@@ -127,7 +127,11 @@ impl<C: Kernels> Searcher<'_, C> {
             {
                 match skip {
                     Skip::ThisMove => {}
-                    Skip::CalmMoves => picker.keep_only_checks(position, &context.threats),
+                    Skip::FutileMove(most) => best.value = best.value.max(most),
+                    Skip::CalmMoves(most) => {
+                        best.value = best.value.max(most);
+                        picker.keep_only_checks(position, &context.threats);
+                    }
                     Skip::QuietMoves => quiets = None,
                 }
                 continue;

@@ -4,6 +4,7 @@
 use cinto_movegen::{Move, Position};
 
 use super::mate::{MateHunt, keep, mate};
+use super::sidelines::Sidelines;
 use super::{Difficulty, Findings, Job, Root, Variation};
 use crate::base::{Depth, Report, Reporter, Value};
 use crate::eval::Kernels;
@@ -22,6 +23,7 @@ pub fn deepen(mut root: Root<impl Kernels>, job: &Job, proofs: &mut Proofs) -> F
     let (best_move, average) = (root.best[0].moves[0], root.best[0].value);
     let mut trend = Trend { best_move, stable_depths: 0, average };
     let mut hunt = root.reporter.as_ref().and_then(|_| MateHunt::new(job));
+    let mut sidelines = Sidelines::new(job);
     let announced = proofs.line(&job.root).filter(|line| ends_in_mate(job, line)).map(mate);
     let mut reported = first_depth > 1 && root.report();
     for depth in first_depth..=job.max_depth {
@@ -44,7 +46,8 @@ pub fn deepen(mut root: Root<impl Kernels>, job: &Job, proofs: &mut Proofs) -> F
                 &difficulty,
             ));
         }
-        if searched.and_then(|()| root.searcher.poll()).is_err() {
+        let searched = searched.and_then(|()| root.searcher.poll());
+        if searched.and_then(|()| sidelines.follow(&mut root)).is_err() {
             break;
         }
     }

@@ -91,6 +91,11 @@ impl Job {
         }
     }
 
+    /// Whether the truth is wanted, and not just a move for the clock, or a depth.
+    pub fn is_analysis(&self) -> bool {
+        self.limits.clock.is_none() && self.limits.depth.is_none()
+    }
+
     /// How many lines to find.
     pub fn line_count(&self) -> usize {
         self.resources.settings.lines.min(self.root_moves.len()).max(1)

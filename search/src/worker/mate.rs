@@ -9,17 +9,24 @@ use crate::eval::Kernels;
 use crate::mate::{Exhaustive, Hunter, MAX_MATE, ProofTree, Proofs, Unfinished};
 use crate::tree::Aborted;
 
-/// For each node of the ordinary search, the mate search gets this many when a mate is asked for.
-const SHARE_WHEN_ASKED: u64 = 8;
-/// It gets this many when the analysis shows a mate.
-const SHARE_WHEN_SHOWN: u64 = 4;
-/// In any other analysis it gets one in this many, once the search has grown this large.
-const UNASKED_DIVISOR: u64 = 6;
+/// The mate search's nodes, in percent of the ordinary search's: when a mate is asked for, when the
+/// analysis shows one, when one seems near, when the game is decided, and otherwise.
+const SHARE_WHEN_ASKED: u64 = 800;
+const SHARE_WHEN_SHOWN: u64 = 400;
+const SHARE_WHEN_NEAR: u64 = 200;
+const SHARE_WHEN_DECIDED: u64 = 12;
+const LEAST_SHARE: u64 = 3;
+/// Unless it is asked for, it begins once the search has grown this large.
 const UNASKED_NODES: u64 = 6000;
-/// With a value beyond this, some four pawns, it gets half.
+/// A mate seems near while its proof number is below this times the root of the nodes spent on it.
+/// In positions from games, it is soon several times that.
+const NEAR: u64 = 20;
+/// Some four pawns.
 const DECIDED: i32 = 1200;
+/// The share is first reconsidered after this many nodes.
+const LEAST_STINT: u64 = 256;
 /// Proof-number search finds most of its mates early, and has this many nodes to itself.
-const HEAD_START: u64 = 16_000;
+const HEAD_START: u64 = 64_000;
 /// Proof-number search wanders in longer lines than this.
 const LONGEST_PROOF: Ply = 61;
 /// After the head start it looks only this far for a while, where quiet keys are easier to find.
@@ -44,7 +51,7 @@ impl MateHunt {
     /// `None` in a game, where any mate will do, and where a depth is all that is wanted.
     pub fn new(job: &Job) -> Option<Self> {
         let limits = &job.limits;
-        let is_wanted = limits.mate.is_some() || limits.clock.is_none() && limits.depth.is_none();
+        let is_wanted = limits.mate.is_some() || job.is_analysis();
         let longest = limits.mate.map_or(Ply::MAX, |moves| (moves as Ply).saturating_mul(2));
         let longest = longest.min(LONGEST_PROOF);
         let trees = Color::ALL.map(|attacker| ProofTree::new(attacker, longest));
@@ -60,52 +67,65 @@ impl MateHunt {
         })
     }
 
-    /// Takes its turn after a depth, and another if that finds a first mate, as its share then grows.
+    /// Takes its turn after a depth. That goes in stints, as each may show that a mate is likelier,
+    /// or less likely, than it seemed.
     pub fn follow(
         &mut self,
         root: &mut Root<impl Kernels>,
         job: &Job,
         proofs: &mut Proofs,
     ) -> Result<(), Aborted> {
-        let had_mate = root.shown_mate().is_some();
-        self.take_turn(root, job, proofs)?;
-        self.share(root);
-        if had_mate || root.shown_mate().is_none() {
-            Ok(())
-        } else {
-            self.take_turn(root, job, proofs)
+        loop {
+            let before = self.nodes;
+            let left = self.allowance(root, job).saturating_sub(before);
+            let stint = left.min(LEAST_STINT + before / 4);
+            self.hunt(root, job, proofs, stint)?;
+            self.share(root);
+            if stint == 0 || self.nodes < before + stint {
+                return Ok(());
+            }
         }
     }
 
-    fn take_turn(
+    /// How many nodes it may have had by now.
+    fn allowance(&self, root: &Root<impl Kernels>, job: &Job) -> u64 {
+        let others = root.searcher.nodes - self.nodes;
+        let is_near = |distance| u64::from(distance) <= NEAR * (self.nodes + LEAST_STINT).isqrt();
+        let share = match job.limits.mate {
+            // The ordinary search cannot go on for ever, and this one must.
+            Some(_) if root.best[0].depth >= MAX_DEPTH => return u64::MAX,
+            Some(_) => SHARE_WHEN_ASKED,
+            None if others < UNASKED_NODES => 0,
+            // What is left to find is a shorter mate, at which the ordinary search is slow.
+            None if root.shown_mate().is_some() => SHARE_WHEN_SHOWN,
+            None if self.trees.iter().filter_map(ProofTree::distance).any(is_near) => {
+                SHARE_WHEN_NEAR
+            }
+            None if root.best[0].value.0.abs() >= DECIDED => SHARE_WHEN_DECIDED,
+            None => LEAST_SHARE,
+        };
+        others * share / 100
+    }
+
+    /// Uses up these nodes, unless there is nothing left to look for.
+    fn hunt(
         &mut self,
         root: &mut Root<impl Kernels>,
         job: &Job,
         proofs: &mut Proofs,
+        stint: u64,
     ) -> Result<(), Aborted> {
         let (before, moves) = (root.searcher.nodes, root.moves());
-        let others = before - self.nodes;
-        let allowed = match job.limits.mate {
-            // The ordinary search cannot go on for ever, and this one must.
-            Some(_) if root.best[0].depth >= MAX_DEPTH => u64::MAX / 4,
-            Some(_) => others * SHARE_WHEN_ASKED,
-            None if others < UNASKED_NODES => 0,
-            // What is left to find is a shorter mate, at which the ordinary search is slow.
-            None if root.shown_mate().is_some() => others * SHARE_WHEN_SHOWN,
-            None if root.best[0].value.0.abs() >= DECIDED => others,
-            None => others / UNASKED_DIVISOR,
-        };
         let keys = job.game.repeatable_keys();
         let is_repeated = |key: &u64| keys.iter().filter(|&other| other == key).count() >= 2;
         let repeated: Vec<u64> = keys.iter().rev().take(100).copied().filter(is_repeated).collect();
         let (known, cpu) = (root.shown_mate(), root.searcher.cpu);
 
         // Proof numbers come first, and the exhaustive search has what they leave.
-        let turn = allowed.saturating_sub(self.nodes);
         let first_part =
-            if job.limits.mate.is_some() || self.nodes > HEAD_START { turn / 2 } else { turn };
+            if job.limits.mate.is_some() || self.nodes > HEAD_START { stint / 2 } else { stint };
         let result =
-            [(true, first_part), (false, turn)].into_iter().try_for_each(|(is_first, part)| {
+            [(true, first_part), (false, stint)].into_iter().try_for_each(|(is_first, part)| {
                 if root.searcher.nodes >= before + part {
                     return Ok(());
                 }

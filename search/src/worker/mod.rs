@@ -5,6 +5,7 @@ mod deepening;
 mod job;
 mod mate;
 mod root;
+mod sidelines;
 mod signals;
 mod time;
 

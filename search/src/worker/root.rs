@@ -88,6 +88,7 @@ impl<'a, C: Kernels> Root<'a, C> {
             self.moves[line].variation.depth = depth;
         }
         self.conclude_depth();
+        self.reorder();
         if self.has_one_free_choice() {
             self.searcher.remember_root(self.best[0].moves[0], self.best[0].value, depth);
         }
@@ -179,7 +180,7 @@ impl<'a, C: Kernels> Root<'a, C> {
     }
 
     /// Whether the best line is that of the position, and not of some of its moves.
-    fn has_one_free_choice(&self) -> bool {
+    pub fn has_one_free_choice(&self) -> bool {
         let is_free = self.moves.len() == self.job.root.count_legal_moves();
         is_free && self.job.line_count() == 1 && self.moves[0].rank().is_none()
     }
@@ -188,6 +189,15 @@ impl<'a, C: Kernels> Root<'a, C> {
         let lines = &mut self.moves[..self.job.line_count()];
         lines.sort_by_key(|root_move| Reverse((root_move.rank(), root_move.value)));
         self.best = lines.iter().map(|root_move| root_move.variation.clone()).collect();
+    }
+
+    /// Puts the moves that have no line in the order that the histories now suggest.
+    fn reorder(&mut self) {
+        let order = self.searcher.order_root_moves();
+        self.moves[self.job.line_count()..].sort_by_cached_key(|root_move| {
+            let place = order.iter().position(|&mv| mv == root_move.variation.moves[0]);
+            (Reverse((root_move.rank(), root_move.value)), place)
+        });
     }
 
     /// Aspiration window: a narrow one around the last value cuts off more. It widens until it fits.
@@ -238,7 +248,7 @@ impl<'a, C: Kernels> Root<'a, C> {
         let rivals = self.moves[first..].iter().take_while(|other| other.rank() == rank).count();
         self.moves[first..].iter_mut().for_each(|root_move| root_move.value = -Value::INFINITE);
 
-        let mut best = -Value::INFINITE;
+        let (mut best, mut winner) = (-Value::INFINITE, None);
         for (number, index) in (1..).zip(first..first + rivals) {
             let (mv, shown) =
                 (self.moves[index].variation.moves[0], self.searcher.root_depth as u32);
@@ -256,7 +266,7 @@ impl<'a, C: Kernels> Root<'a, C> {
                 continue;
             }
 
-            root_move.value = value;
+            (root_move.value, winner) = (value, Some(index));
             root_move.variation = Variation {
                 moves: self.searcher.principal_variation(mv),
                 value,
@@ -272,6 +282,11 @@ impl<'a, C: Kernels> Root<'a, C> {
                 break;
             }
             node.window.alpha = value;
+        }
+        if let Some(winner) = winner {
+            let moves = self.moves();
+            node.window = window;
+            self.searcher.learn_at_root(&node, moves[winner], best, &moves[first..winner]);
         }
         Ok(best)
     }

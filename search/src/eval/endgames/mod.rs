@@ -2,17 +2,15 @@
 
 mod kpk;
 mod mop_up;
+mod wall;
 
-use cinto_movegen::PieceKind::{Bishop, King, Knight, Pawn, Queen, Rook};
+use cinto_movegen::PieceKind::{Bishop, King, Pawn, Queen, Rook};
 use cinto_movegen::{Bitboard, Color, Position, Square};
 
 pub use mop_up::is_mop_up;
 
+use crate::base::Value;
 use crate::base::params::*;
-use crate::base::{Value, piece_value};
-
-/// With more men than this, and no king bare, no rule applies.
-const MOST_MEN: usize = 7;
 
 /// What theory says of a position, for the side to move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,9 +19,7 @@ pub enum EndgameEval {
     Draw,
     /// This takes the place of the network's value.
     Exactly(Value),
-    /// Won but for tactics: this is added to the network's value.
-    Bonus(i32),
-    /// By colour, whether that side can hardly win. A lead for it shrinks.
+    /// By colour, whether that side can hardly win. A lead for it shrinks to next to nothing.
     Drawish([bool; 2]),
 }
 
@@ -38,8 +34,17 @@ pub fn is_dead_draw(position: &Position) -> bool {
 
 #[inline(always)]
 pub fn rule(position: &Position) -> Option<Rule> {
-    let may_apply = position.occupied().len() <= MOST_MEN || has_bare_king(position);
-    if may_apply { against_bare_king(position).or_else(|| by_material(position)) } else { None }
+    if has_bare_king(position) {
+        return against_bare_king(position);
+    }
+    match position.occupied().len() {
+        4 => queen_against_rook(position),
+        5 => drawish(position, is_vancura, "the Vančura defence holds a rook's pawn"),
+        _ if wall::is_possible(position) => {
+            drawish(position, wall::shuts_out, "locked pawns leave no way in")
+        }
+        _ => None,
+    }
 }
 
 /// The network's value, brought into line with theory and with the fifty-move count.
@@ -63,14 +68,15 @@ impl EndgameEval {
     /// The verdict's value, given the network's.
     #[inline(always)]
     fn apply(self, network: i32, us: Color) -> Value {
+        let leader = if network > 0 { us } else { !us };
         Value::evaluation(match self {
             Self::Draw => 0,
             Self::Exactly(value) => value.0,
-            Self::Bonus(bonus) => network + bonus,
-            Self::Drawish(sides) => {
-                let leader = if network > 0 { us } else { !us };
-                if sides[leader.index()] { network / drawish_divisor() } else { network }
+            // Not to nothing, or the leader would give a queen for the least hope.
+            Self::Drawish(sides) if sides[leader.index()] => {
+                (network / drawish_divisor()).clamp(-drawish_limit(), drawish_limit())
             }
+            Self::Drawish(_) => network,
         })
     }
 }
@@ -78,6 +84,15 @@ impl EndgameEval {
 #[inline(always)]
 fn has_bare_king(position: &Position) -> bool {
     Color::ALL.into_iter().any(|color| !position.by_color(color).several())
+}
+
+fn drawish(
+    position: &Position,
+    is_held: fn(&Position, Color) -> bool,
+    name: &'static str,
+) -> Option<Rule> {
+    let sides = Color::ALL.map(|color| is_held(position, color));
+    sides.contains(&true).then_some((EndgameEval::Drawish(sides), name))
 }
 
 fn against_bare_king(position: &Position) -> Option<Rule> {
@@ -113,25 +128,12 @@ fn is_rook_pawn_fortress(position: &Position, strong: Color) -> bool {
     position.occupied() == useless && position.king(!strong).distance(corner) <= 1
 }
 
-fn by_material(position: &Position) -> Option<Rule> {
-    let us = position.side_to_move();
-    for (strong, sign) in [(us, 1), (!us, -1)] {
-        let is_queen_against_piece = position.occupied().len() == 4
-            && position.pieces(strong, Queen).any()
-            && (300..=500).contains(&piece_material(position, !strong));
-        if is_queen_against_piece {
-            let bonus = won_ending_bonus() + mop_up::drive(position, strong);
-            return Some((EndgameEval::Bonus(sign * bonus), "a queen beats a lesser piece"));
-        }
-    }
-    let held = Color::ALL.map(|color| is_vancura(position, color));
-    if held.contains(&true) {
-        return Some((EndgameEval::Drawish(held), "the Vančura defence holds a rook's pawn"));
-    }
-    let sides = Color::ALL.map(|color| can_hardly_win(position, color));
-    sides
-        .contains(&true)
-        .then_some((EndgameEval::Drawish(sides), "without pawns, a minor piece more does not win"))
+fn queen_against_rook(position: &Position) -> Option<Rule> {
+    let (queen, rook) = (position.by_kind(Queen).first()?, position.by_kind(Rook).first()?);
+    let strong = position.piece_at(queen)?.color();
+    let sign = if strong == position.side_to_move() { 1 } else { -1 };
+    let value = Value(sign * mop_up::against_rook(position, strong, rook));
+    Some((EndgameEval::Exactly(value), "a queen beats a rook"))
 }
 
 /// A rook in front of its rook's pawn, against a rook and a king that is safe from a skewer. To
@@ -147,26 +149,6 @@ fn is_vancura(position: &Position, strong: Color) -> bool {
     matches!((pawn.file(), king.file()), (0, 6 | 7) | (7, 0 | 1))
         && (rook.file() == pawn.file() && rook.rank() > pawn.rank())
         && (king.rank() == 6 || king.rank() == 5 && pawn.rank() < 6)
-}
-
-fn can_hardly_win(position: &Position, side: Color) -> bool {
-    let (ours, theirs) = (piece_material(position, side), piece_material(position, !side));
-    let has_only_knights = ours == 600 && position.pieces(side, Knight).several();
-    // Two bishops beat a knight, and with a queen beside another piece there is play to the end.
-    let bishops_hunt_knight = position.pieces(side, Bishop).several()
-        && position.pieces(!side, Knight).any()
-        && theirs == 300;
-    position.pieces(side, Pawn).is_empty()
-        && (ours <= 300
-            || position.by_kind(Pawn).is_empty()
-                && ours <= 1000
-                && !bishops_hunt_knight
-                && (has_only_knights || ours - theirs <= 300))
-}
-
-fn piece_material(position: &Position, side: Color) -> i32 {
-    let worth = |kind| piece_value(kind) * position.pieces(side, kind).len() as i32;
-    [Knight, Bishop, Rook, Queen].into_iter().map(worth).sum()
 }
 
 #[cfg(test)]
@@ -193,13 +175,7 @@ mod tests {
             ("8/4k3/8/4K3/4P3/8/8/8 b - -", false),
             ("8/8/8/8/4p3/4k3/8/4K3 w - -", false),
             ("8/1P6/k7/8/1K6/8/8/8 w - -", false),
-            ("4k3/8/4b3/8/8/8/8/R3K3 w - -", true),
-            ("4k3/8/4r3/8/8/8/8/RB1K4 w - -", true),
             ("4k3/8/4r3/8/8/8/8/Q2K4 w - -", false),
-            ("4k3/8/8/8/8/8/8/NN2K3 w - -", true),
-            ("4k3/7p/8/8/8/8/8/NN2K3 w - -", false),
-            ("4k3/7p/8/8/8/8/8/B3K3 w - -", true),
-            ("4k3/7n/8/8/8/8/8/BB2K3 w - -", false),
             ("R7/6k1/P4r2/8/8/8/8/6K1 w - -", true),
             ("R7/P5k1/8/8/8/8/r7/6K1 w - -", true),
             ("R7/P4k2/8/8/8/8/r7/6K1 w - -", false),
@@ -215,6 +191,13 @@ mod tests {
         let position: Position = "1k6/8/8/8/8/2R4p/1K6/7r b - -".parse().unwrap();
         let (verdict, _) = rule(&position).unwrap();
         assert_eq!([360, -360].map(|lead| verdict.apply(lead, Color::Black).0), [30, -360]);
+    }
+
+    #[test]
+    fn no_lead_counts_for_much_behind_a_wall() {
+        let position: Position = "3k4/8/8/1p1p1p1p/pPpPpPpP/P1P1P1P1/8/RR1QK3 w".parse().unwrap();
+        let (verdict, _) = rule(&position).unwrap();
+        assert_eq!(verdict.apply(9000, Color::White).0, drawish_limit());
     }
 
     #[test]

@@ -1,6 +1,7 @@
-//! Mop-up evaluation against a bare king. The network knows that it is won, not how to finish it.
+//! Mop-up evaluation against a bare king or a rook. The network knows that it is won, not how to
+//! finish it.
 
-use cinto_movegen::{Bitboard, Color, PieceKind, Position};
+use cinto_movegen::{Bitboard, Color, PieceKind, Position, Square};
 
 use crate::base::params::*;
 use crate::base::piece_value;
@@ -31,8 +32,18 @@ pub fn value(position: &Position, hunter: Color) -> Option<i32> {
     Some(mop_up_base() + PieceKind::ALL.into_iter().map(worth).sum::<i32>() + progress)
 }
 
+/// The value for a queen against this rook, which falls once its king is at the edge and cannot
+/// guard it. This stays below a known win, so that the search prunes and gets deep.
+pub fn against_rook(position: &Position, hunter: Color, rook: Square) -> i32 {
+    let prey = position.king(!hunter);
+    let outwards = |line: u8| i32::from(3 - line.min(7 - line)).pow(2);
+    won_ending_bonus() + rook_hunt_edge() * (outwards(prey.file()) + outwards(prey.rank()))
+        - rook_hunt_approach() * i32::from(prey.distance(position.king(hunter)))
+        + rook_hunt_parting() * i32::from(prey.distance(rook))
+}
+
 /// Higher as the hunted king nears any corner, and the other king nears it.
-pub fn drive(position: &Position, hunter: Color) -> i32 {
+fn drive(position: &Position, hunter: Color) -> i32 {
     let [dark, light] = cornered(position, hunter);
     let apart = position.king(!hunter).distance(position.king(hunter));
     mop_up_corner() * dark.max(light) - mop_up_approach() * i32::from(apart)

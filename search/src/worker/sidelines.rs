@@ -1,0 +1,56 @@
+//! A search of its own for each move that is not the best, in a long analysis.
+//!
+//! Late moves are reduced, so one whose point is a far zugzwang or sacrifice can stay unseen for
+//! many depths. Searched alone it gets deep at little cost, and the table passes on what it finds.
+
+use cinto_movegen::Move;
+
+use super::{Job, Root};
+use crate::base::{Depth, MAX_DEPTH, Value, Window};
+use crate::eval::Kernels;
+use crate::tree::Aborted;
+
+/// Together they get one node in this many, once the search has grown this large.
+const DIVISOR: u64 = 10;
+const FIRST_NODE: u64 = 1_000_000;
+/// A move that is this much worse than the best gets a quarter as many nodes as an equal one.
+const TOLERANCE: i32 = 100;
+
+struct Sideline {
+    mv: Move,
+    depth: Depth,
+    value: Value,
+    nodes: u64,
+}
+
+pub struct Sidelines(Vec<Sideline>);
+
+impl Sidelines {
+    pub fn new(job: &Job) -> Self {
+        let sideline = |&(mv, _): &_| Sideline { mv, depth: 0, value: Value::INFINITE, nodes: 0 };
+        Self(job.root_moves.iter().filter(|_| job.is_analysis()).map(sideline).collect())
+    }
+
+    /// Takes its turn after a depth.
+    pub fn follow(&mut self, root: &mut Root<impl Kernels>) -> Result<(), Aborted> {
+        let (best, value) = (root.best[0].moves[0], root.best[0].value);
+        if root.searcher.nodes < FIRST_NODE || value.is_decisive() || !root.has_one_free_choice() {
+            return Ok(());
+        }
+        let is_open = |line: &&mut Sideline| line.mv != best && line.depth < MAX_DEPTH;
+        let had = |line: &&mut Sideline| {
+            u128::from(line.nodes) * (((value - line.value).max(0) + TOLERANCE) as u128).pow(2)
+        };
+        let searcher = &mut root.searcher;
+        while self.0.iter().map(|line| line.nodes).sum::<u64>() < searcher.nodes / DIVISOR
+            && let Some(line) = self.0.iter_mut().filter(is_open).min_by_key(had)
+        {
+            line.depth += 1;
+            searcher.root_depth = line.depth;
+            let (before, node) = (searcher.nodes, searcher.root_node(Window::FULL, line.depth));
+            line.value = searcher.search_root_move(&node, line.mv, 1, -Value::INFINITE)?;
+            line.nodes += searcher.nodes - before;
+        }
+        Ok(())
+    }
+}
