@@ -108,6 +108,7 @@ impl Engine {
     pub fn clear(&mut self) {
         self.stop();
         self.pool.clear(&self.resources.tt);
+        self.resources.corrections.clear();
     }
 
     /// The network's opinion of a position, without a search.

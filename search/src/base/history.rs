@@ -1,5 +1,8 @@
 //! What history tables are made of, for moves and for evaluations alike.
 
+use std::sync::atomic::AtomicI16;
+use std::sync::atomic::Ordering::Relaxed;
+
 use bytemuck::Zeroable;
 use cinto_movegen::{Move, Piece, Position, Square};
 
@@ -21,6 +24,28 @@ impl<const LIMIT: i32> Counter<LIMIT> {
 
     pub fn age(&mut self) {
         self.0 -= self.0 / 4;
+    }
+}
+
+/// A counter for all threads. If two reward it at once, one reward is lost, which does no harm.
+#[derive(Zeroable)]
+pub struct SharedCounter<const LIMIT: i32>(AtomicI16);
+
+impl<const LIMIT: i32> SharedCounter<LIMIT> {
+    #[inline(always)]
+    pub fn get(&self) -> i32 {
+        self.0.load(Relaxed).into()
+    }
+
+    #[inline(always)]
+    pub fn reward(&self, bonus: i32) {
+        let mut counter = Counter::<LIMIT>(self.0.load(Relaxed));
+        counter.reward(bonus);
+        self.0.store(counter.0, Relaxed);
+    }
+
+    pub fn clear(&self) {
+        self.0.store(0, Relaxed);
     }
 }
 

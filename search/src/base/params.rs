@@ -67,6 +67,7 @@ macro_rules! parameters {
 parameters! {
     aspiration_depth = 5, 2..=8, 1;
     aspiration_width = 18, 4..=40, 2;
+    aspiration_width_per_helper = 2, 0..=6, 1;
     aspiration_width_divisor = 16000, 4000..=40000, 1500;
     aspiration_growth_percent = 40, 20..=100, 5;
 

@@ -1,14 +1,16 @@
-//! Correction history: what a thread has learnt about the network's mistakes.
+//! Correction history: what the search has learnt about the network's mistakes.
 //!
 //! Where searches keep disagreeing with the evaluation in positions that share their pawns, their
 //! pieces or two of their last moves, the evaluation of such positions is moved their way.
+
+use std::sync::Arc;
 
 use bytemuck::Zeroable;
 use cinto_movegen::{Color, PieceKind, Position};
 
 use crate::base::params::*;
-use crate::base::{Counter, PieceTo};
-use crate::system::prefetch;
+use crate::base::{Counter, PieceTo, SharedCounter};
+use crate::system::{OutOfMemory, Pages, prefetch};
 
 const LIMIT: i32 = 1024;
 const SLOTS: usize = 1 << 14;
@@ -52,13 +54,36 @@ fn slot(bits: u64) -> usize {
     ((product as u64 ^ (product >> 64) as u64) >> 24) as usize % SLOTS
 }
 
-#[derive(Zeroable)]
-pub struct Corrections {
-    by_placement: [[[Counter<LIMIT>; 2]; SLOTS]; PLACEMENTS],
-    by_last_moves: [[Counter<LIMIT>; PieceTo::COUNT]; PieceTo::COUNT],
+/// The corrections by where the men stand. These hold on any line, so all threads share them.
+#[derive(Clone)]
+pub struct PlacementCorrections(Arc<Pages<ByPlacement>>);
+
+type ByPlacement = [[[SharedCounter<LIMIT>; 2]; SLOTS]; PLACEMENTS];
+
+impl PlacementCorrections {
+    pub fn new() -> Result<Self, OutOfMemory> {
+        Ok(Self(Arc::new(Pages::zeroed(1)?)))
+    }
+
+    pub fn clear(&self) {
+        self.0[0].as_flattened().as_flattened().iter().for_each(SharedCounter::clear);
+    }
 }
 
-impl Corrections {
+/// The corrections by the last moves, which each thread has for itself.
+#[derive(Zeroable)]
+pub struct MoveCorrections([[Counter<LIMIT>; PieceTo::COUNT]; PieceTo::COUNT]);
+
+pub struct Corrections<'a> {
+    by_placement: &'a ByPlacement,
+    by_last_moves: &'a mut [[Counter<LIMIT>; PieceTo::COUNT]; PieceTo::COUNT],
+}
+
+impl<'a> Corrections<'a> {
+    pub fn new(shared: &'a PlacementCorrections, own: &'a mut MoveCorrections) -> Self {
+        Self { by_placement: &shared.0[0], by_last_moves: &mut own.0 }
+    }
+
     /// Starts to fetch what `get` will read.
     #[inline(always)]
     pub fn prefetch(&self, keys: &CorrectionKeys) {
@@ -90,7 +115,7 @@ impl Corrections {
     pub fn learn(&mut self, keys: &CorrectionKeys, error: i32, depth: i32) {
         let bonus =
             (error * depth * correction_rate() / 128).clamp(-correction_step(), correction_step());
-        for (table, slot) in self.by_placement.iter_mut().zip(keys.slots) {
+        for (table, slot) in self.by_placement.iter().zip(keys.slots) {
             table[slot][keys.side].reward(bonus);
         }
         for (a, b) in keys.move_pairs.into_iter().flatten() {

@@ -4,5 +4,5 @@ mod correction;
 pub mod endgames;
 pub mod nnue;
 
-pub use correction::{CorrectionKeys, Corrections};
+pub use correction::{CorrectionKeys, Corrections, MoveCorrections, PlacementCorrections};
 pub use nnue::{Evaluator, Kernels, Network};

@@ -7,7 +7,9 @@ use cinto_movegen::{Move, Position};
 
 use super::Frame;
 use crate::base::{Depth, MAX_PLY, PieceTo, Ply, Settings, Value};
-use crate::eval::{Corrections, Evaluator, Kernels, Network};
+use crate::eval::{
+    Corrections, Evaluator, Kernels, MoveCorrections, Network, PlacementCorrections,
+};
 use crate::ordering::{CONTINUATION_PLIES, Context, Histories};
 use crate::system::{OutOfMemory, Pages};
 use crate::tablebases::Tablebases;
@@ -37,6 +39,7 @@ pub struct Resources {
     pub tt: Arc<TranspositionTable>,
     /// Of one MiB, for a search that must not depend on the size or content of the other.
     pub scratch_tt: Arc<TranspositionTable>,
+    pub corrections: PlacementCorrections,
     pub network: Network,
     pub tablebases: Tablebases,
     pub settings: Settings,
@@ -45,7 +48,7 @@ pub struct Resources {
 #[derive(Zeroable)]
 struct Experience {
     histories: Histories,
-    corrections: Corrections,
+    corrections: MoveCorrections,
 }
 
 /// What a thread keeps from one search to the next.
@@ -79,7 +82,7 @@ pub struct Searcher<'a, C> {
     pub(super) tablebase_hits: u64,
     pub(super) tt: &'a TranspositionTable,
     pub(super) histories: &'a mut Histories,
-    pub(super) corrections: &'a mut Corrections,
+    pub(super) corrections: Corrections<'a>,
     pub(super) evaluator: &'a mut Evaluator,
     pub(super) frames: Vec<Frame>,
     /// The keys of the positions before the current one, from the game and then from the line.
@@ -124,7 +127,7 @@ impl<'a, C: Kernels> Searcher<'a, C> {
             tablebase_hits: 0,
             tt: &resources.tt,
             histories,
-            corrections,
+            corrections: Corrections::new(&resources.corrections, corrections),
             evaluator,
             frames,
             earlier_keys,

@@ -17,7 +17,7 @@ const MATE_CONFIRMATION: Depth = 12;
 /// A mate in the table is checked in at most this many positions, as the answer has to wait.
 const TABLE_CHECK: u64 = 10_000;
 
-/// Searches ever deeper until a limit is reached. The thread with the reporter minds the clock.
+/// Searches ever deeper until a limit is reached.
 pub fn deepen(mut root: Root<impl Kernels>, job: &Job, proofs: &mut Proofs) -> Findings {
     let first_depth = root.restore().map_or(1, |depth| depth + 1);
     let (best_move, average) = (root.best[0].moves[0], root.best[0].value);
@@ -34,17 +34,13 @@ pub fn deepen(mut root: Root<impl Kernels>, job: &Job, proofs: &mut Proofs) -> F
         });
         hunt.iter().for_each(|hunt| hunt.share(&mut root));
         reported = searched.is_ok() && root.report();
-        if reported {
-            if has_answered_mate(job, root.shown_mate(), hunt.as_ref(), &mut root.reporter) {
-                break;
-            }
+        if reported && has_answered_mate(job, root.shown_mate(), hunt.as_ref(), &mut root.reporter)
+        {
+            break;
+        }
+        if searched.is_ok() {
             let difficulty = trend.follow(&root);
-            job.signals.set_satisfied(has_thought_enough(
-                job,
-                root.best[0].value,
-                depth,
-                &difficulty,
-            ));
+            root.set_satisfied(has_thought_enough(job, root.best[0].value, depth, &difficulty));
         }
         let searched = searched.and_then(|()| root.searcher.poll());
         if searched.and_then(|()| sidelines.follow(&mut root)).is_err() {

@@ -23,7 +23,7 @@ pub use signals::Signals;
 pub use time::{Budget, Difficulty};
 
 use crate::base::{Analysis, Limits, Reporter, Settings};
-use crate::eval::{Kernels, Network};
+use crate::eval::{Kernels, Network, PlacementCorrections};
 use crate::mate::Proofs;
 use crate::system::{MIB, OutOfMemory, ensure_address_space};
 use crate::tree::{Resources, Searcher, Workspace};
@@ -62,7 +62,8 @@ impl Worker {
         let [tt, scratch_tt] =
             [TranspositionTable::new(mebibytes)?, TranspositionTable::new(1)?].map(Arc::new);
         let (tablebases, settings) = Default::default();
-        let resources = Resources { tt, scratch_tt, network, tablebases, settings };
+        let corrections = PlacementCorrections::new()?;
+        let resources = Resources { tt, scratch_tt, corrections, network, tablebases, settings };
         Ok(Self { resources, workspace: Workspace::new()?, proofs: Proofs::default() })
     }
 
@@ -87,10 +88,11 @@ impl Worker {
     /// Forgets all earlier searches. One to a fixed depth or number of nodes then repeats exactly.
     pub fn clear(&mut self) {
         self.resources.tt.clear_part(0, 1);
+        self.resources.corrections.clear();
         self.forget();
     }
 
-    /// The same for all but the table.
+    /// The same for what the thread does not share.
     pub(crate) fn forget(&mut self) {
         self.workspace.forget();
         self.proofs = Proofs::default();
@@ -107,7 +109,7 @@ impl Worker {
         analysis(&job, &self.run(&job, Some(&mut drop)).variations)
     }
 
-    /// One thread's part in a job. The one with the reporter minds the clock.
+    /// One thread's part in a job. The one with the reporter leads.
     pub(crate) fn run(&mut self, job: &Job, reporter: Option<Reporter>) -> Findings {
         if job.root_moves.is_empty() {
             return Findings::default();
@@ -115,6 +117,7 @@ impl Worker {
         let mut proofs = std::mem::take(&mut self.proofs);
         let findings = dispatch!(InstructionSet::chosen(), |cpu| {
             let mut root = Root::new(self.searcher(cpu, job), job);
+            root.helper = if reporter.is_some() { 0 } else { job.signals.join() };
             root.reporter = reporter.map(|report| report as Reporter);
             deepening::deepen(root, job, &mut proofs)
         });

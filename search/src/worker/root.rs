@@ -56,8 +56,11 @@ impl RootMove {
 pub struct Root<'a, C> {
     job: &'a Job,
     pub searcher: Searcher<'a, C>,
-    /// Only the thread that minds the clock has one.
+    /// Only the thread that leads has one.
     pub reporter: Option<Reporter<'a>>,
+    /// The thread's number, or zero if it leads.
+    pub helper: i32,
+    is_satisfied: bool,
     moves: Vec<RootMove>,
     /// What would be concluded if the search ended now.
     pub best: Vec<Variation>,
@@ -74,7 +77,15 @@ impl<'a, C: Kernels> Root<'a, C> {
         let mut moves: Vec<_> =
             searcher.order_root_moves().into_iter().filter_map(root_move).collect();
         moves.sort_by_key(|root_move| Reverse(root_move.rank()));
-        let mut root = Self { job, searcher, reporter: None, moves, best: Vec::new() };
+        let mut root = Self {
+            job,
+            searcher,
+            reporter: None,
+            helper: 0,
+            is_satisfied: false,
+            moves,
+            best: Vec::new(),
+        };
         root.conclude_depth();
         root
     }
@@ -203,7 +214,10 @@ impl<'a, C: Kernels> Root<'a, C> {
     /// Aspiration window: a narrow one around the last value cuts off more. It widens until it fits.
     fn aspire(&mut self, line: usize, depth: Depth) -> Result<(), Aborted> {
         let guess = self.moves[line].variation.value;
-        let mut width = aspiration_width() + guess.0 * guess.0 / aspiration_width_divisor();
+        // Helpers that fail at other times go other ways, and so fill the table with more that is new.
+        let mut width = aspiration_width()
+            + aspiration_width_per_helper() * (self.helper % 8)
+            + guess.0 * guess.0 / aspiration_width_divisor();
         let within_limits = |value: Value| value.clamp(-Value::INFINITE, Value::INFINITE);
         let mut window = Window::FULL;
         if depth >= aspiration_depth() {
@@ -223,9 +237,7 @@ impl<'a, C: Kernels> Root<'a, C> {
                     window.beta = window.beta.towards(window.alpha).max(window.alpha + 1);
                     window.alpha = within_limits(value - width);
                     shortened = 0;
-                    if self.reporter.is_some() {
-                        self.job.signals.set_satisfied(false);
-                    }
+                    self.set_satisfied(false);
                 }
                 Bound::Lower => {
                     window.beta = within_limits(value + width);
@@ -304,6 +316,11 @@ impl<'a, C: Kernels> Root<'a, C> {
         {
             report(news(self.job));
         }
+    }
+
+    /// Gives this thread's say in whether the search has thought enough.
+    pub fn set_satisfied(&mut self, is_satisfied: bool) {
+        self.job.signals.vote(&mut self.is_satisfied, is_satisfied);
     }
 
     /// The best move's share of the nodes.

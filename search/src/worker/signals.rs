@@ -1,7 +1,7 @@
 //! What the caller and the threads of one search tell each other.
 
-use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicI32};
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
@@ -11,8 +11,10 @@ pub struct Signals {
     /// When our own clock began to run: at the start, or at the ponder hit.
     clock_started: OnceLock<Instant>,
     aborted: Arc<AtomicBool>,
-    /// The search has thought enough, and goes on only while it is the opponent's time.
-    satisfied: AtomicBool,
+    /// The threads that have begun to search, besides the one that leads.
+    helpers: AtomicI32,
+    /// The threads that have thought enough. Once half have, only the opponent's time is used.
+    satisfied: AtomicI32,
     /// Set once the conclusion may be given.
     released: OnceLock<()>,
     infinite: bool,
@@ -20,9 +22,16 @@ pub struct Signals {
 
 impl Signals {
     pub fn new(infinite: bool, ponder: bool, aborted: Arc<AtomicBool>) -> Arc<Self> {
-        let (clock_started, satisfied, released) = Default::default();
-        let signals =
-            Self { started: Instant::now(), clock_started, aborted, satisfied, released, infinite };
+        let (clock_started, helpers, satisfied, released) = Default::default();
+        let signals = Self {
+            started: Instant::now(),
+            clock_started,
+            aborted,
+            helpers,
+            satisfied,
+            released,
+            infinite,
+        };
         if !ponder {
             signals.start_clock();
         }
@@ -46,16 +55,23 @@ impl Signals {
         self.aborted.store(true, Relaxed);
     }
 
-    /// Ends the search as soon as it costs our own time. Until then, bad news may undo that.
-    pub fn set_satisfied(&self, is_satisfied: bool) {
-        self.satisfied.store(is_satisfied, Relaxed);
+    /// Gives a helper a say in when to stop, and returns its number, from 1.
+    pub fn join(&self) -> i32 {
+        self.helpers.fetch_add(1, Relaxed) + 1
+    }
+
+    /// Changes one thread's opinion of whether it has thought enough. Bad news may undo that.
+    pub fn vote(&self, opinion: &mut bool, is_satisfied: bool) {
+        self.satisfied.fetch_add(i32::from(is_satisfied) - i32::from(*opinion), Relaxed);
+        *opinion = is_satisfied;
     }
 
     /// Whether the search is over, given how long it may run on our own clock.
     pub fn is_over(&self, deadline: Option<Duration>) -> bool {
         self.aborted.load(Relaxed)
             || self.clock_started.get().is_some_and(|start| {
-                self.satisfied.load(Relaxed) || deadline.is_some_and(|end| start.elapsed() >= end)
+                2 * self.satisfied.load(Relaxed) > self.helpers.load(Relaxed)
+                    || deadline.is_some_and(|end| start.elapsed() >= end)
             })
     }
 
@@ -66,5 +82,36 @@ impl Signals {
 
     pub fn wait_for_release(&self) {
         self.released.wait();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_search_ends_once_half_the_threads_have_thought_enough() {
+        for (threads, needed) in [(1, 1), (2, 1), (3, 2), (8, 4)] {
+            let signals = Signals::new(false, false, Arc::default());
+            (1..threads).for_each(|number| assert_eq!(signals.join(), number));
+            for _ in 0..needed {
+                assert!(!signals.is_over(None));
+                signals.vote(&mut false, true);
+            }
+            assert!(signals.is_over(None));
+        }
+    }
+
+    #[test]
+    fn bad_news_while_pondering_undoes_having_thought_enough() {
+        for is_bad_news in [false, true] {
+            let (signals, mut opinion) = (Signals::new(false, true, Arc::default()), false);
+            signals.vote(&mut opinion, true);
+            signals.vote(&mut opinion, true);
+            assert!(!signals.is_over(None));
+            signals.vote(&mut opinion, !is_bad_news);
+            signals.start_clock();
+            assert_eq!(signals.is_over(None), !is_bad_news);
+        }
     }
 }
