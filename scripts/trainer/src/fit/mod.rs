@@ -6,6 +6,7 @@ mod checkpoint;
 mod head;
 mod model;
 mod order;
+mod resize;
 mod settings;
 
 use std::fs;
@@ -14,7 +15,7 @@ use std::ops::Range;
 use std::path::PathBuf;
 use std::time::Instant;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use cinto_files::read_up_to;
 use cinto_search::nnue::{MAGIC, Parts};
 use serde_json::{Value, json};
@@ -80,11 +81,7 @@ impl<'a> Run<'a> {
         if path.exists() {
             memory = checkpoint::load(&path, &mut header, &mut model)?;
         } else if let Some(mut start) = start {
-            if start.width > shape.width {
-                let is_alike = start.king_buckets.0 == shape.king_buckets.0;
-                ensure!(is_alike, "a network cannot get narrower and other king buckets at once");
-                Model::narrow(&mut start, shape.width, &validation[0])?;
-            }
+            resize::resize(&mut start, shape, &validation[0])?;
             model.adopt(&start).context("cannot start from that network")?;
         }
         checkpoint::save(&path, &header, &model, &memory)?;

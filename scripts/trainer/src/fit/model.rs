@@ -15,7 +15,7 @@ use rayon::prelude::*;
 use super::batch::{Batch, Half, OUTPUTS};
 use super::block::{Block, DENSE_RATE, Output, Row, Slope, by_pair};
 use super::head::{self, HeadWeights};
-use super::order::{Activity, keep_pairs};
+use super::order::Activity;
 use super::settings::Shape;
 use crate::Rng;
 use crate::optimiser::{Step, Weights};
@@ -49,20 +49,6 @@ impl Model {
             Block::new(rows, shared, [draw(rng), draw(rng)].repeat(OUTPUT_BUCKETS), sees_relations)
         };
         Self { blocks: (0..width / TILE).map(block).collect(), heads, king_buckets }
-    }
-
-    /// Cuts a network down to `width`, keeping the neurons that matter most in these positions.
-    pub fn narrow(network: &mut Parts, width: usize, sample: &Batch) -> Result<()> {
-        let mut model = Self::random(Shape::of(network), 0);
-        model.adopt(network)?;
-        model.hidden_sums(sample);
-        let worth: Vec<f32> = model.blocks.iter().flat_map(|block| block.worth(sample)).collect();
-        let mut pairs: Vec<usize> = (0..worth.len()).collect();
-        pairs.sort_by(|&one, &other| worth[other].total_cmp(&worth[one]));
-        pairs.truncate(width / 2);
-        pairs.sort_unstable();
-        keep_pairs(network, &pairs);
-        Ok(())
     }
 
     /// Takes over a network's weights. Any further neurons keep their inputs, but start silent.
@@ -146,6 +132,12 @@ impl Model {
     pub fn activity(&mut self, batch: &Batch) -> Vec<Activity> {
         self.hidden_sums(batch);
         self.blocks.iter().flat_map(Block::activity).collect()
+    }
+
+    /// For each pair of neurons, how much it matters in the batch.
+    pub fn worth(&mut self, batch: &Batch) -> Vec<f32> {
+        self.hidden_sums(batch);
+        self.blocks.iter().flat_map(|block| block.worth(batch)).collect()
     }
 
     /// The mean squared error of the expected result.
@@ -275,6 +267,7 @@ mod tests {
     use clap::Parser;
 
     use super::super::order::{cost, order_neurons, pair_at};
+    use super::super::resize::resize;
     use super::super::settings::Settings;
     use super::*;
     use crate::optimiser::Schedule;
@@ -383,10 +376,29 @@ mod tests {
         padded.adopt(&source).unwrap();
         padded.blocks.reverse();
         let (mut network, mut model) = (padded.quantised(), untrained(&small));
-        Model::narrow(&mut network, 128, &batch).unwrap();
+        resize(&mut network, small.shape(), &batch).unwrap();
         model.adopt(&network).unwrap();
         let outputs = model.outputs(&batch).into_iter().zip(padded.outputs(&batch));
         assert!(network.width == 128 && outputs.into_iter().all(|(a, b)| (a - b).abs() < 1e-4));
+    }
+
+    #[test]
+    fn widening_changes_no_value_and_puts_every_new_tile_to_work() {
+        let (small, large) = (settings("--width 128"), settings("--width 384"));
+        let (positions, batch) = examples(&small);
+        let values = |network: &Parts| -> Vec<_> {
+            let mut engine = Evaluator::new(Network::from_bytes(&network.to_bytes()).unwrap());
+            positions.iter().map(|position| engine.evaluate_alone(position)).collect()
+        };
+        let mut network = trained(&small, &batch).quantised();
+        let before = values(&network);
+        resize(&mut network, large.shape(), &batch).unwrap();
+        assert!(network.width == 384 && values(&network) == before);
+
+        let mut model = untrained(&large);
+        model.adopt(&network).unwrap();
+        let tiles: Vec<f32> = model.worth(&batch).chunks(PAIRS).map(|it| it.iter().sum()).collect();
+        assert!(tiles.iter().all(|&worth| worth > tiles.iter().sum::<f32>() / 20.0), "{tiles:?}");
     }
 
     #[test]
