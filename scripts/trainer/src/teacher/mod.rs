@@ -13,7 +13,7 @@ use arrayvec::ArrayVec;
 use bytemuck::Zeroable;
 use cinto_movegen::cpu::InstructionSet;
 use cinto_movegen::{Color, PieceKind, Position, dispatch};
-use cinto_search::nnue::{Kernels, Products, Tile};
+use cinto_search::nnue::{Kernels, Products, Tile, weigh_tile};
 
 use file::{INPUTS, Layer, ROWS, STACKS, Stack, TILES, Weights};
 
@@ -128,9 +128,7 @@ impl Teacher {
                 let weights = &self.0.stacks[half.stack()].hidden_weights;
                 let weights = &weights[usize::from(half.side) * TILES + tile];
                 // In one tile there are too few zeros to be worth a branch.
-                for (&group, weights) in std::hint::black_box(&products).0.iter().zip(weights) {
-                    *totals = cpu.weigh(*totals, group, weights);
-                }
+                *totals = weigh_tile(cpu, *totals, &products, weights);
             }
         }
         totals

@@ -4,7 +4,7 @@ use bytemuck::Zeroable;
 use cinto_movegen::cpu::InstructionSet;
 use cinto_movegen::{Color, Position, dispatch};
 
-use super::difference::Difference;
+use super::difference::{Difference, Update};
 use super::features::{View, output_bucket};
 use super::file::HIDDEN_WEIGHT_ONE;
 use super::kernels::{Kernels, hidden_sums};
@@ -98,7 +98,7 @@ impl Evaluator {
         // The parent too, as its other children will start from it.
         let lacks_parent = last > 0 && self.steps[last - 1].views.is_none();
         for step in last - usize::from(lacks_parent)..last + 1 {
-            self.compute(step, position.side_to_move());
+            self.compute(cpu, step, position.side_to_move());
         }
 
         let bucket = output_bucket(position.occupied().len());
@@ -111,7 +111,7 @@ impl Evaluator {
     /// Computes a step's accumulators and their products. Each comes from the latest step that has
     /// been computed, or from the Finny table if the king has changed the view since.
     #[inline(always)]
-    fn compute(&mut self, step: usize, to_move: Color) {
+    fn compute(&mut self, cpu: impl Kernels, step: usize, to_move: Color) {
         let Self { network, steps, accumulators, finny_table, products, differences, .. } = self;
         let (length, with_relations) =
             (network.tiles_per_row(), network.relations().tiles_per_row > 0);
@@ -139,18 +139,16 @@ impl Evaluator {
         for side in 0..2 {
             let (view, target) = (views[side], &mut after[side * length..][..length]);
             let products = &mut products[(side ^ to_move.index()) * length..];
-            if let Some(base) = base.filter(|_| keeps_view[side]) {
-                from_base.apply(
-                    network,
-                    view,
-                    &before[(2 * base + side) * length..],
-                    target,
-                    products,
-                );
-            } else {
-                let cached = &mut finny_table[view.index()];
-                from_cache.find(&cached.snapshot, now, with_relations);
-                from_cache.apply(network, view, &cached.accumulator, target, products);
+            let cached = &mut finny_table[view.index()];
+            let (difference, source) = match base.filter(|_| keeps_view[side]) {
+                Some(base) => (&*from_base, &before[(2 * base + side) * length..]),
+                None => {
+                    from_cache.find(&cached.snapshot, now, with_relations);
+                    (&*from_cache, &cached.accumulator[..])
+                }
+            };
+            difference.apply(cpu, network, view, Update { source, target, products });
+            if !keeps_view[side] {
                 cached.snapshot = *now;
                 cached.accumulator.copy_from_slice(target);
             }
@@ -165,19 +163,25 @@ mod tests {
     use super::super::features::{INPUTS, KingBuckets, OUTPUT_BUCKETS, RELATION_INPUTS};
     use super::super::file::Parts;
     use super::super::head::Head;
+    use super::super::kernels::WIDE_TILES;
+    use super::super::tile::TILE;
     use super::*;
+
+    /// So there are tiles that go together, one that goes alone, and one without relations.
+    const SEEING: usize = (WIDE_TILES + 1) * TILE;
+    const WIDTH: usize = SEEING + TILE;
 
     fn random_parts(rng: &mut SmallRng) -> Parts {
         let king_buckets = KingBuckets(std::array::from_fn(|square| (square % 3) as u8));
-        let rows = (0..(3 * INPUTS + 1) * 384).map(|_| rng.random_range(-60..=60)).collect();
-        let hidden_weights = (0..OUTPUT_BUCKETS * 384).map(|_| rng.random()).collect();
+        let rows = (0..(3 * INPUTS + 1) * WIDTH).map(|_| rng.random_range(-60..=60)).collect();
+        let hidden_weights = (0..OUTPUT_BUCKETS * WIDTH).map(|_| rng.random()).collect();
         let mut heads = vec![Head::zeroed(); OUTPUT_BUCKETS];
         bytemuck::cast_slice_mut(&mut heads).fill_with(|| rng.random_range(-0.5_f32..0.5));
         // Mostly small, so that the neurons stay between their clips. The last tile has none.
         let weight =
             |_| if rng.random_bool(0.05) { rng.random() } else { rng.random_range(-20..=20) };
-        let relation_rows = (0..RELATION_INPUTS * 256).map(weight).collect();
-        Parts { width: 384, king_buckets, rows, relation_rows, hidden_weights, heads }
+        let relation_rows = (0..RELATION_INPUTS * SEEING).map(weight).collect();
+        Parts { width: WIDTH, king_buckets, rows, relation_rows, hidden_weights, heads }
     }
 
     fn random_network(rng: &mut SmallRng) -> Network {
@@ -195,15 +199,17 @@ mod tests {
             let position: Position = fen.parse().unwrap();
             evaluator.evaluate_alone(&position);
             let inputs = evaluator.steps[0].snapshot.without(&Snapshot::EMPTY);
-            for (color, found) in Color::ALL.into_iter().zip(evaluator.accumulators.chunks(3)) {
+            for (color, found) in
+                Color::ALL.into_iter().zip(evaluator.accumulators.chunks(WIDTH / TILE))
+            {
                 let view = View::new(color, position.king(color), &parts.king_buckets);
-                let mut sums = parts.rows[3 * INPUTS * 384..].to_vec();
+                let mut sums = parts.rows[3 * INPUTS * WIDTH..].to_vec();
                 inputs.men(|input| {
-                    let row = &parts.rows[(view.bucket() * INPUTS + view.row(input)) * 384..];
+                    let row = &parts.rows[(view.bucket() * INPUTS + view.row(input)) * WIDTH..];
                     sums.iter_mut().zip(row).for_each(|(sum, weight)| *sum += weight);
                 });
                 inputs.relations(|input| {
-                    let row = &parts.relation_rows[view.row(input) * 256..][..256];
+                    let row = &parts.relation_rows[view.row(input) * SEEING..][..SEEING];
                     sums.iter_mut().zip(row).for_each(|(sum, &weight)| *sum += i16::from(weight));
                 });
                 assert_eq!(bytemuck::cast_slice::<_, i16>(found), sums, "{fen}");

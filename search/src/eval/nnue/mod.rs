@@ -12,13 +12,14 @@ mod file;
 pub mod head;
 mod kernels;
 mod network;
+mod registers;
 mod snapshot;
 mod threats;
 mod tile;
 
 pub use accumulator::{Evaluator, VALUE_PER_LOGIT};
 pub use file::{HIDDEN_WEIGHT_ONE, MAGIC, MAX_WIDTH, NetworkError, Parts};
-pub use kernels::{Kernels, TileWeights, regroup};
+pub use kernels::{Kernels, TileWeights, regroup, weigh_tile};
 pub use network::Network;
 pub use snapshot::Snapshot;
 pub use tile::{ACTIVATION_ONE, PAIRS, PRODUCT_ONE, Products, TILE, Tile};

@@ -5,6 +5,8 @@ use std::io::{ErrorKind, Read};
 use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
+use crossbeam_utils::CachePadded;
+
 use super::features::{INPUTS, KingBuckets, RELATION_INPUTS, View};
 use super::file::{MAGIC, MAX_FILE_BYTES, NetworkError, Parts};
 use super::head::Head;
@@ -27,7 +29,8 @@ pub struct Network {
     pub(super) king_buckets: KingBuckets,
     /// For each output bucket, in the order of the products.
     hidden_weights: Arc<[TileWeights]>,
-    pub(super) heads: Arc<[Head]>,
+    /// Aligned, so that no vector of their weights straddles two cache lines.
+    pub(super) heads: Arc<[CachePadded<Head>]>,
 }
 
 /// The weights of some inputs, row after row.
@@ -38,8 +41,9 @@ pub struct Rows<'a, T> {
 
 impl<T> Rows<'_, T> {
     #[inline(always)]
-    pub fn tile(&self, row: usize, index: usize) -> &T {
-        &self.tiles[row * self.tiles_per_row + index]
+    pub fn tiles_from<const N: usize>(&self, row: usize, first: usize) -> &[T; N] {
+        let start = row * self.tiles_per_row + first;
+        self.tiles[start..start + N].try_into().expect("there are N")
     }
 }
 
@@ -86,7 +90,7 @@ impl Network {
             tiles_per_row: width / TILE,
             king_buckets,
             hidden_weights: hidden_weights.chunks(PAIRS).map(regroup).collect(),
-            heads: heads.into(),
+            heads: heads.into_iter().map(CachePadded::new).collect(),
         })
     }
 

@@ -48,13 +48,6 @@ impl Tile {
         }
     }
 
-    #[inline(always)]
-    pub(super) fn subtract(&mut self, other: &Self) {
-        for index in 0..TILE {
-            self.0[index] = self.0[index].wrapping_sub(other.0[index]);
-        }
-    }
-
     /// Clips the neurons to 0..1 and multiplies each pair.
     #[inline(always)]
     pub(super) fn multiply_pairs(&self, products: &mut Products) {
@@ -83,51 +76,5 @@ impl ByteTile {
     pub fn new(weights: &[i8; TILE]) -> Self {
         let word = |low: i8, high: i8| i16::from(high) * 256 + (i16::from(low) + 128);
         Self(std::array::from_fn(|pair| word(weights[pair], weights[PAIRS + pair])))
-    }
-}
-
-/// A tile to which bytes are added without being unpacked. A neuron takes the whole word, and its
-/// partner the high half alone. What the neuron has had too much is then known from its partner.
-pub struct ByteSums(Tile);
-
-impl From<Tile> for ByteSums {
-    #[inline(always)]
-    fn from(mut tile: Tile) -> Self {
-        for pair in 0..PAIRS {
-            tile.0[pair] = tile.0[pair].wrapping_add(tile.0[PAIRS + pair] << 8);
-        }
-        Self(tile)
-    }
-}
-
-impl ByteSums {
-    #[inline(always)]
-    pub fn add(&mut self, bytes: &ByteTile) {
-        self.combine(bytes, i16::wrapping_add);
-    }
-
-    #[inline(always)]
-    pub fn subtract(&mut self, bytes: &ByteTile) {
-        self.combine(bytes, i16::wrapping_sub);
-    }
-
-    #[inline(always)]
-    fn combine(&mut self, ByteTile(words): &ByteTile, operation: impl Fn(i16, i16) -> i16) {
-        let Tile(sums) = &mut self.0;
-        for pair in 0..PAIRS {
-            sums[pair] = operation(sums[pair], words[pair]);
-            sums[PAIRS + pair] = operation(sums[PAIRS + pair], words[pair] >> 8);
-        }
-    }
-
-    /// `surplus` is how many more rows have been added than subtracted.
-    #[inline(always)]
-    pub fn into_tile(self, surplus: i16) -> Tile {
-        let Tile(mut sums) = self.0;
-        for pair in 0..PAIRS {
-            sums[pair] =
-                sums[pair].wrapping_sub(sums[PAIRS + pair] << 8).wrapping_sub(surplus << 7);
-        }
-        Tile(sums)
     }
 }

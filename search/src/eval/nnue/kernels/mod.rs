@@ -1,7 +1,8 @@
-//! From the products to the hidden neurons: the one step that is written for each instruction set.
+//! The steps that are written for each instruction set. They are all on integers, so every kernel
+//! gives the same result.
 //!
-//! It is all on integers, so every kernel gives the same result. The layer is sparse: most products
-//! are zero, and a group of four zeros is skipped. The trainer orders the neurons so that many are.
+//! The layer from the products to the hidden neurons is sparse: most products are zero, and a group
+//! of four zeros is skipped. The trainer orders the neurons so that many are.
 
 #![allow(unsafe_code)]
 
@@ -11,6 +12,7 @@ mod neon;
 mod x86;
 
 use std::array::from_fn;
+use std::hint::black_box;
 
 use bytemuck::{Pod, Zeroable, cast, cast_ref, cast_slice};
 use cinto_movegen::cpu::{Cpu, Portable};
@@ -37,13 +39,66 @@ pub fn regroup(by_pair: &[[i8; HIDDEN]]) -> TileWeights {
     })
 }
 
+/// As many tiles as AVX-512's registers hold.
+pub const WIDE_TILES: usize = 6;
+pub const WORDS: usize = 32;
+
+/// The widest vector that a processor has.
+pub type Words = [i16; WORDS];
+
 /// One for each hidden neuron.
 type Sums = [i32; HIDDEN];
 
 /// What the compiler does not vectorise well by itself.
 pub trait Kernels: Cpu {
+    /// Whether the registers hold `WIDE_TILES`, and a group is weighed sooner than it is skipped.
+    const IS_WIDE: bool = false;
+
+    /// Word by word, and wrapping.
+    #[inline(always)]
+    fn add(self, mut left: Words, right: Words) -> Words {
+        for lane in 0..WORDS {
+            left[lane] = left[lane].wrapping_add(right[lane]);
+        }
+        left
+    }
+
+    /// Word by word, and wrapping.
+    #[inline(always)]
+    fn subtract(self, mut left: Words, right: Words) -> Words {
+        for lane in 0..WORDS {
+            left[lane] = left[lane].wrapping_sub(right[lane]);
+        }
+        left
+    }
+
+    /// Makes each low byte the high one.
+    #[inline(always)]
+    fn shift_up(self, mut words: Words) -> Words {
+        for word in &mut words {
+            *word <<= 8;
+        }
+        words
+    }
+
+    /// Makes each high byte a word, with its sign.
+    #[inline(always)]
+    fn shift_down(self, mut words: Words) -> Words {
+        for word in &mut words {
+            *word >>= 8;
+        }
+        words
+    }
+
     /// A bit for each group that has a product above zero.
-    fn active_groups(self, products: &Products) -> u16;
+    #[inline(always)]
+    fn active_groups(self, products: &Products) -> u16 {
+        let mut active = 0;
+        for (index, group) in products.0.iter().enumerate() {
+            active |= u16::from(*group != [0; 4]) << index;
+        }
+        active
+    }
 
     /// Adds a group's weighted products to each sum. No product is above 127, so two of them, with
     /// their weights, fit into 16 bits.
@@ -52,7 +107,34 @@ pub trait Kernels: Cpu {
 
 /// What all the products add to each hidden neuron.
 #[inline(always)]
-pub fn hidden_sums(cpu: impl Kernels, products: &[Products], weights: &[TileWeights]) -> Sums {
+pub fn hidden_sums<C: Kernels>(cpu: C, products: &[Products], weights: &[TileWeights]) -> Sums {
+    if !C::IS_WIDE {
+        return sparse_sums(cpu, products, weights);
+    }
+    let mut sums = [0; HIDDEN];
+    for (products, weights) in products.iter().zip(weights) {
+        sums = weigh_tile(cpu, sums, products, weights);
+    }
+    sums
+}
+
+/// Adds all of a tile's weighted products to each sum.
+#[inline(always)]
+pub fn weigh_tile(
+    cpu: impl Kernels,
+    mut sums: Sums,
+    products: &Products,
+    weights: &TileWeights,
+) -> Sums {
+    // Or the groups would be taken out of a register, which is slower than reading them.
+    for (&group, weights) in black_box(products).0.iter().zip(weights) {
+        sums = cpu.weigh(sums, group, weights);
+    }
+    sums
+}
+
+#[inline(always)]
+fn sparse_sums(cpu: impl Kernels, products: &[Products], weights: &[TileWeights]) -> Sums {
     /// Few loops, as the end of each is mispredicted.
     const TILES_AT_A_TIME: usize = u64::BITS as usize / GROUPS;
     let mut sums = [0; HIDDEN];
@@ -74,15 +156,6 @@ pub fn hidden_sums(cpu: impl Kernels, products: &[Products], weights: &[TileWeig
 }
 
 impl Kernels for Portable {
-    #[inline(always)]
-    fn active_groups(self, products: &Products) -> u16 {
-        let mut active = 0;
-        for (index, group) in products.0.iter().enumerate() {
-            active |= u16::from(*group != [0; 4]) << index;
-        }
-        active
-    }
-
     #[inline(always)]
     fn weigh(self, mut sums: Sums, group: [u8; 4], weights: &GroupWeights) -> Sums {
         // With the bytes taken two at a time, the compiler finds vector instructions.

@@ -5,7 +5,7 @@ use std::arch::x86_64::*;
 use bytemuck::cast;
 use cinto_movegen::cpu::{Avx2, Avx512};
 
-use super::{GroupWeights, Kernels, Products, Sums};
+use super::{GroupWeights, Kernels, Products, Sums, Words};
 
 impl Kernels for Avx2 {
     #[inline(always)]
@@ -35,10 +35,30 @@ impl Kernels for Avx2 {
 }
 
 impl Kernels for Avx512 {
+    const IS_WIDE: bool = true;
+
     #[inline(always)]
-    fn active_groups(self, products: &Products) -> u16 {
+    fn add(self, left: Words, right: Words) -> Words {
         // SAFETY: the token proves that the instruction exists; it touches no memory.
-        unsafe { _mm512_test_epi32_mask(cast(*products), cast(*products)) }
+        cast(unsafe { _mm512_add_epi16(cast(left), cast(right)) })
+    }
+
+    #[inline(always)]
+    fn subtract(self, left: Words, right: Words) -> Words {
+        // SAFETY: the token proves that the instruction exists; it touches no memory.
+        cast(unsafe { _mm512_sub_epi16(cast(left), cast(right)) })
+    }
+
+    #[inline(always)]
+    fn shift_up(self, words: Words) -> Words {
+        // SAFETY: the token proves that the instruction exists; it touches no memory.
+        cast(unsafe { _mm512_slli_epi16::<8>(cast(words)) })
+    }
+
+    #[inline(always)]
+    fn shift_down(self, words: Words) -> Words {
+        // SAFETY: the token proves that the instruction exists; it touches no memory.
+        cast(unsafe { _mm512_srai_epi16::<8>(cast(words)) })
     }
 
     #[inline(always)]
