@@ -1,6 +1,6 @@
 //! Why a move is bad, as a value. The terminal makes a sentence of it, and the page an arrow.
 
-use cinto_movegen::Square;
+use cinto_movegen::{Move, Square};
 use cinto_search::Score::{self, Mate};
 use cinto_search::exchange::wins_at_least;
 
@@ -100,6 +100,7 @@ impl Win {
                 line.payoff_by(PLAIN_PLIES, stake).or(is_forced.then_some(payoff))
             }
         });
+        let payoff = payoff.filter(|payoff| !is_gift(&line.cut(payoff.plies)));
         let (line, mate, gain) = match payoff {
             Some(payoff) => (line.cut(payoff.plies), None, payoff.gain),
             None => (line.cut(LONGEST_LINE), Some(mate?), 0),
@@ -145,6 +146,17 @@ impl Win {
     }
 }
 
+/// Whether the first capture is a sacrifice by the loser, which no tactic has forced.
+fn is_gift(line: &Variation) -> bool {
+    let first = (0..line.moves.len()).find(|&ply| line.at(ply).is_noisy(line.moves[ply]));
+    let Some(ply) = first.filter(|ply| ply % 2 == 1) else { return false };
+    let (position, capture) = (line.at(ply), line.moves[ply]);
+    let is_safe = |&mv: &Move| mv.from() == capture.from() && wins_at_least(position, mv, 0);
+    !is_safe(&capture)
+        && position.legal_moves().iter().any(is_safe)
+        && tactics::find(line).is_empty()
+}
+
 impl Reason {
     pub fn allowed(cause: Cause) -> Self {
         Self { cause, is_missed: false, was_threatened: false, also_missed: None }
@@ -166,5 +178,20 @@ impl Reason {
     /// What the opponent wins after the move.
     pub fn punishment(&self) -> Option<&Win> {
         if let (Cause::Win(win), false) = (&self.cause, self.is_missed) { Some(win) } else { None }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_sacrifice_that_the_opponent_chooses_is_no_win() {
+        let fen = "r7/p1bb1k1r/2p5/2Pp1pq1/Q2Pp1p1/4P1P1/P2B1R1P/1R4KB b";
+        let gain = |moves| {
+            Win::of(&Variation::parse(fen, moves), Score::Centipawns(170), 100).map(|it| it.gain)
+        };
+        assert_eq!(gain("Kg8 Rb7 Bc8 Rxc7 Rxc7 Be1 Qe7"), None);
+        assert_eq!(gain("Kg8 Rb7 Bc8 Be1 Bxb7 Bd2 Qe7"), Some(500));
     }
 }

@@ -206,7 +206,10 @@ impl Feature {
             Self::QueensOff => side == us && moves_queen(better) && after(better, 3) == Some(1),
             Self::SeventhRank => after(gains, 4) > start,
             Self::Outposts | Self::Wedge => after(gains, 2) > start,
-            Self::ActiveKing => after(gains, 4) > start || after(loses, 2) < start,
+            Self::ActiveKing => {
+                let drifts_back = after(loses, *PLIES.end()) < start;
+                after(gains, 4) > start && !drifts_back || after(loses, 2) < start
+            }
             Self::Castling if side == us => {
                 let is_forced = played.cut(2).end().in_check();
                 after(played, if is_forced { 3 } else { 1 }) < start
@@ -352,6 +355,7 @@ mod tests {
                 "Be3 a6 h3 h6",
                 Some((Feature::Outposts, Color::Black, [1, 0])),
             ),
+            ("8/3R1pkp/6p1/8/8/8/Pb3PPP/6K1 w", "Rb7 Bd4 Rc7 Kf6", "a3 h5 h3 Kg8", None),
             (
                 ending,
                 "b5 c6 Kf7",

@@ -36,6 +36,16 @@ fn is_free(line: &Variation, ply: usize, taken: i32, stake: i32) -> bool {
     position.piece_at(mv.to()).is_some() && wins_at_least(position, mv, taken + stake) && is_kept
 }
 
+/// Whether the better line lets the same man be taken as the first of the replies does, and does
+/// not take back.
+pub fn is_given_up(better: &Variation, replies: &Variation) -> bool {
+    let Some(&[reply, answer]) = better.moves.get(1..3) else { return false };
+    reply == replies.moves[0]
+        && victim(better, 1).is_some()
+        && victim(better, 1) == victim(replies, 0)
+        && answer.to() != reply.to()
+}
+
 /// A king that is made to give up castling in one line, and is not in the other.
 pub fn displaced_king(played: &Variation, better: &Variation) -> Option<Reason> {
     let (us, is_ending) = (played.starter(), Phase::of(played.cut(4).end()) == Phase::Endgame);

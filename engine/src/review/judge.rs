@@ -299,6 +299,16 @@ mod tests {
     use super::*;
 
     #[test]
+    fn a_reply_that_threatens_mate_takes_the_initiative() {
+        let fen = "r4rk1/5ppp/8/8/8/8/2B2PPP/3Q2K1 b";
+        let mut review = Review::parse(fen, [("Rab8 Qd3 g6 h3", -200), ("g6 h3 Kg7 Kh2", 0)]);
+        review.reason = Judge::new(Effort::Nodes(20_000)).unwrap().initiative(&review);
+        let note = review.explanation().unwrap();
+        assert!(note.starts_with("It gives away the initiative: Qd3 threatens"), "{note}");
+        assert!(note.contains("Qxh7#"), "{note}");
+    }
+
+    #[test]
     fn a_mate_that_has_been_found_outweighs_a_later_estimate() {
         let played = Position::default().legal_moves()[0];
         let opinion = |score| Opinion { score, line: vec![played], is_certain_draw: false };

@@ -161,6 +161,22 @@ impl Review {
 }
 
 #[cfg(test)]
+impl Review {
+    /// From the line that was played and the better one, each with the mover's lead in it.
+    pub fn parse(fen: &str, lines: [(&str, i32); 2]) -> Self {
+        let [played, better] =
+            lines.map(|(moves, lead)| (Variation::parse(fen, moves).moves, lead));
+        let opinion = |line: &[Move], lead| Opinion {
+            score: Centipawns(lead),
+            line: line.into(),
+            is_certain_draw: false,
+        };
+        let (before, after) = (opinion(&better.0, better.1), opinion(&played.0[1..], -played.1));
+        Self::new(fen.parse().unwrap(), played.0[0], before, after)
+    }
+}
+
+#[cfg(test)]
 mod tests {
     use super::Mark::*;
     use super::*;

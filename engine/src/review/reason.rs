@@ -9,7 +9,7 @@ use super::accuracy::{Phase, centipawns};
 use super::cause::{Cause, Prospect, Reason, Win};
 use super::kinds::Kind;
 use super::marks::{Opinion, Review, TABLEBASE_WIN};
-use super::variation::{Variation, pieces};
+use super::variation::{Variation, lead, pieces};
 use super::{facts, first_moves};
 
 /// The refutation and the better line are shown this far, if they have no point of their own.
@@ -88,7 +88,12 @@ pub fn allowed_win(review: &Review, stake: i32) -> Option<Win> {
     }
     let is_news = win.gain - taken >= stake - kept
         || !win.tactics.is_empty() && !better.moves.contains(&reply);
-    if is_news && !is_trade { Some(win) } else { Win::of(&replies, review.after.score, i32::MAX) }
+    let is_lost_anyway = win.line.moves.len() == 1 && first_moves::is_given_up(&better, &replies);
+    if is_news && !is_trade && !is_lost_anyway {
+        Some(win)
+    } else {
+        Win::of(&replies, review.after.score, i32::MAX)
+    }
 }
 
 /// What the better line wins, and the move that was played does not.
@@ -98,7 +103,13 @@ fn missed_win(review: &Review, stake: i32) -> Option<Win> {
     let takes_too = better.moves.iter().step_by(2).take(2).any(|mv| mv.to() == played.to());
     let taken = if takes_too { immediate_gain(&review.position, played) } else { 0 };
     let won_anyway = review.played_line().outcome().map_or(0, |(_, most)| most).max(taken);
-    Win::of(&better, review.before.score, won_anyway + stake)
+    // To be ahead in material and yet worse is to have accepted a sacrifice.
+    let is_paid_for = |win: &Win| {
+        win.is_plain()
+            && lead(win.line.end(), better.starter()) > 0
+            && centipawns(review.before.score) < 0
+    };
+    Win::of(&better, review.before.score, won_anyway + stake).filter(|win| !is_paid_for(win))
 }
 
 /// Whether what is missed matters more than what is allowed.
@@ -167,5 +178,31 @@ impl Review {
             arrows[usize::from(*is_missed)].extend(win.arrows().map(moved));
         }
         arrows
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_piece_that_the_better_line_gives_up_too_is_not_the_reason() {
+        let fen = "5rk1/4bppp/N2p1p2/1B3P2/3n4/3K4/P1r2PPP/1R5R b";
+        for (better, is_allowed) in
+            [("Rxa2 Kxd4 Rxf2 Rhg1 h6", false), ("Nxb5 Kxc2 Nd4 Kd3 Nxf5", true)]
+        {
+            let review = Review::parse(fen, [("Rfc8 Kxd4 h6", -350), (better, -190)]);
+            assert_eq!(allowed_win(&review, 100).is_some(), is_allowed, "{better}");
+        }
+    }
+
+    #[test]
+    fn material_that_leaves_the_winner_worse_is_no_missed_win() {
+        let fen = "r1bqk2r/p3npbp/2p3p1/1p1p4/4PB2/1BN2Q2/PPP2PPP/R4RK1 b kq -";
+        for (lead, is_win) in [(-80, false), (80, true)] {
+            let lines = [("f5 exd5 cxd5", -600), ("b4 exd5 O-O dxc6 bxc3 Rad1 Qe8", lead)];
+            let review = Review::parse(fen, lines);
+            assert_eq!(missed_win(&review, 100).is_some(), is_win);
+        }
     }
 }

@@ -142,7 +142,10 @@ fn pin(line: &Variation, ply: usize) -> Option<Tactic> {
         let cannot_block = after.is_checkmate()
             && (denied.contains(mover.square) || front.kind != Pawn && (denied & check_path).any());
         let is_attacked_anew = mover == actor || reach(after, mover.square).contains(front.square);
+        let is_traded = front.worth() <= actor.worth()
+            && takes(line, ply + 1, actor.square).is_some_and(|reply| reply.from() == front.square);
         let cannot_flee = is_attacked_anew
+            && !is_traded
             && line.fall_of(front.square, ply + 1).is_some_and(|fall| {
                 let square = line.moves[fall].to();
                 let is_won = front.kind != Pawn || fall == ply + 2 && mover != actor;
@@ -204,7 +207,7 @@ fn removed_defender(line: &Variation, ply: usize) -> Option<Tactic> {
     // A pawn's guard comes and goes all the time.
     let is_news = last
         .captured(capture)
-        .is_some_and(|ward| ward != Pawn || ply == 0 && defender == first.to())
+        .is_some_and(|ward| ward != Pawn || ply == 0 && [defender, reply.to()] == [first.to(); 2])
         && ply < LAST_PLY
         && !still_guards
         && ![first.to(), reply.to()].contains(&square)
@@ -319,6 +322,7 @@ mod tests {
             (pin, "Re1 Kd7 Rxe5", &[Pin]),
             (pin, "Re1 Qxe1 Kxe1", &[Pin]),
             (pin, "Re1 Qxe1 Kc2", &[]),
+            ("6k1/6b1/5q2/8/3P4/4Q3/8/6K1 b", "Qxd4 Qxd4 Bxd4", &[]),
             ("4k3/8/8/3n4/8/8/8/3RK3 w", "Rxd5", &[HangingPiece]),
             ("4k3/8/4p3/3n4/8/8/8/3RK3 w", "Rxd5 exd5", &[]),
             ("8/8/8/3k2q1/8/8/8/R3K3 w", "Ra5 Ke4 Rxg5", &[Skewer]),
@@ -326,6 +330,7 @@ mod tests {
             ("4k3/7q/8/8/4N3/8/8/4R1K1 w", "Ng5 Kd7 Nxh7", &[DiscoveredCheck]),
             ("4k3/8/8/8/8/8/bPP5/2KR4 w", "b3 Ke7 Kb2 Bxb3 cxb3", &[TrappedPiece]),
             ("6k1/5pp1/5n2/3b2B1/8/8/8/3R2K1 w", "Bxf6 gxf6 Rxd5", &[RemovingTheDefender]),
+            ("8/3q2pk/5bp1/4p3/4N3/5Q2/8/6K1 w", "Qxf6 Qb7 Qxe5", &[]),
             ("8/P7/8/8/8/7k/8/K7 w", "a8=Q", &[Promotion]),
         ] {
             let found = find(&Variation::parse(fen, moves));

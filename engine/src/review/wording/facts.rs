@@ -120,7 +120,7 @@ pub fn describe(fact: &Fact, us: Color, played: &Variation, better: &Variation) 
             if is_ours {
                 "It eases the attack on the other king's shelter"
             } else {
-                "It lets pieces at the king's shelter"
+                "It lets pieces gather against the king's shelter"
             },
             format!(
                 "{side} has {} aimed at the squares beside {}'s king",

@@ -279,9 +279,6 @@ pub fn numbered(position: &Position, mv: Move) -> String {
 
 #[cfg(test)]
 mod tests {
-    use cinto_search::Score::Centipawns;
-
-    use super::super::marks::Opinion;
     use super::*;
 
     #[test]
@@ -358,14 +355,7 @@ mod tests {
                 "It allows a draw by perpetual check: Qe1+ Kh2 Qh4+ Kg1.",
             ),
         ] {
-            let [played, better] = [played, better].map(|moves| Variation::parse(fen, moves).moves);
-            let opinion = |lead, line: &[Move]| Opinion {
-                score: Centipawns(lead),
-                line: line.into(),
-                is_certain_draw: false,
-            };
-            let (before, after) = (opinion(200, &better), opinion(-lead, &played[1..]));
-            let mut review = Review::new(fen.parse().unwrap(), played[0], before, after);
+            let mut review = Review::parse(fen, [(played, lead), (better, 200)]);
             review.reason = Reason::find(&review);
             assert_eq!(review.explanation().unwrap(), expected);
             assert_eq!(Kind::named_in(expected).len(), 1, "{expected}");
