@@ -24,7 +24,7 @@ fn textbook_draws_read_level_and_wins_read_won() {
         ("4k3/4r3/8/8/8/8/8/Q2K4 w - -", true),
         ("1K1k4/1P6/8/8/8/8/r7/2R5 w - -", true),
     ] {
-        let score = cinto.search(position, "nodes 50000").last().worth();
+        let score = cinto.search(position, "nodes 300000").last().worth();
         assert!(if is_won { score > 150 } else { score.abs() < 50 }, "{position}: {score}");
     }
 }

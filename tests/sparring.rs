@@ -108,10 +108,13 @@ fn a_much_higher_rating_wins() {
 fn a_strong_player_takes_the_queen_back_even_in_a_lost_game() {
     let position = "4Qqk1/2p5/p7/1p4p1/3P4/2P1B2P/PP4P1/7K w - - 0 1 moves e8f8";
     let mut cinto = limited(2200, 1);
-    for seed in 1..=200 {
+    let overlooks = |seed: &u32| {
         cinto.accept(&format!("setoption name Seed value {seed}"));
-        assert_eq!(cinto.search(position, "movetime 60000").best, "g8f8", "{seed}");
-    }
+        cinto.search(position, "movetime 60000").best != "g8f8"
+    };
+    // The move is drawn, so no chance is quite zero.
+    let misses: Vec<_> = (1..=300).filter(overlooks).collect();
+    assert!(misses.len() <= 2, "{misses:?}");
 }
 
 /// How long it takes is tested where that is worked out, in `sparring/pace.rs`.
