@@ -112,8 +112,7 @@ pub(crate) fn job(game: &Game, limits: Limits, lent: &Resources, signals: Arc<Si
 
 /// What earlier searches left behind would make a seeded game depend on them.
 fn forget(worker: &mut Worker, job: &Job) {
-    job.resources.tt.clear_part(0, 1);
-    job.resources.corrections.clear();
+    job.resources.clear();
     worker.workspace.forget();
 }
 

@@ -45,6 +45,14 @@ pub struct Resources {
     pub settings: Settings,
 }
 
+impl Resources {
+    /// Forgets what earlier searches have left in them.
+    pub fn clear(&self) {
+        self.tt.clear_part(0, 1);
+        self.corrections.clear();
+    }
+}
+
 #[derive(Zeroable)]
 struct Experience {
     histories: Histories,

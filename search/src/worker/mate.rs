@@ -79,9 +79,12 @@ impl MateHunt {
             let before = self.nodes;
             let left = self.allowance(root, job).saturating_sub(before);
             let stint = left.min(LEAST_STINT + before / 4);
+            if stint == 0 {
+                return Ok(());
+            }
             self.hunt(root, job, proofs, stint)?;
             self.share(root);
-            if stint == 0 || self.nodes < before + stint {
+            if self.nodes < before + stint {
                 return Ok(());
             }
         }
@@ -116,9 +119,7 @@ impl MateHunt {
         stint: u64,
     ) -> Result<(), Aborted> {
         let (before, moves) = (root.searcher.nodes, root.moves());
-        let keys = job.game.repeatable_keys();
-        let is_repeated = |key: &u64| keys.iter().filter(|&other| other == key).count() >= 2;
-        let repeated: Vec<u64> = keys.iter().rev().take(100).copied().filter(is_repeated).collect();
+        let repeated = repeated_keys(job);
         let (known, cpu) = (root.shown_mate(), root.searcher.cpu);
 
         // Proof numbers come first, and the exhaustive search has what they leave.
@@ -233,6 +234,13 @@ impl MateHunt {
             }
         }
     }
+}
+
+/// The game's positions that would be a draw if they came once more.
+fn repeated_keys(job: &Job) -> Vec<u64> {
+    let keys = job.game.repeatable_keys();
+    let is_repeated = |key: &u64| keys.iter().filter(|&other| other == key).count() >= 2;
+    keys.iter().rev().take(100).copied().filter(is_repeated).collect()
 }
 
 /// The side that makes the last move of the line is the one that mates.

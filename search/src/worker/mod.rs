@@ -87,8 +87,7 @@ impl Worker {
 
     /// Forgets all earlier searches. One to a fixed depth or number of nodes then repeats exactly.
     pub fn clear(&mut self) {
-        self.resources.tt.clear_part(0, 1);
-        self.resources.corrections.clear();
+        self.resources.clear();
         self.forget();
     }
 

@@ -50,6 +50,11 @@ impl RootMove {
     fn rank(&self) -> Option<i32> {
         self.variation.ranking.map(|ranking| ranking.rank)
     }
+
+    /// Sorts the best first.
+    fn standing(&self) -> Reverse<(Option<i32>, Value)> {
+        Reverse((self.rank(), self.value))
+    }
 }
 
 /// The moves at the root, best first.
@@ -198,7 +203,7 @@ impl<'a, C: Kernels> Root<'a, C> {
 
     fn conclude_depth(&mut self) {
         let lines = &mut self.moves[..self.job.line_count()];
-        lines.sort_by_key(|root_move| Reverse((root_move.rank(), root_move.value)));
+        lines.sort_by_key(RootMove::standing);
         self.best = lines.iter().map(|root_move| root_move.variation.clone()).collect();
     }
 
@@ -207,7 +212,7 @@ impl<'a, C: Kernels> Root<'a, C> {
         let order = self.searcher.order_root_moves();
         self.moves[self.job.line_count()..].sort_by_cached_key(|root_move| {
             let place = order.iter().position(|&mv| mv == root_move.variation.moves[0]);
-            (Reverse((root_move.rank(), root_move.value)), place)
+            (root_move.standing(), place)
         });
     }
 
@@ -229,7 +234,7 @@ impl<'a, C: Kernels> Root<'a, C> {
         loop {
             let pass_depth = (depth - shortened).max(1);
             let value = self.search_root(line, window, pass_depth)?;
-            self.sort_from(line);
+            self.moves[line..].sort_by_key(RootMove::standing);
             let bound = window.bound_of(value);
             match bound {
                 Bound::Exact => return Ok(()),
@@ -327,10 +332,6 @@ impl<'a, C: Kernels> Root<'a, C> {
     pub fn best_move_effort(&self) -> f64 {
         let total: u64 = self.moves.iter().map(|root_move| root_move.effort).sum();
         self.moves[0].effort as f64 / total.max(1) as f64
-    }
-
-    fn sort_from(&mut self, first: usize) {
-        self.moves[first..].sort_by_key(|root_move| Reverse((root_move.rank(), root_move.value)));
     }
 
     /// Takes a line from an unfinished depth where it is surely no worse than the conclusion.

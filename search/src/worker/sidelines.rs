@@ -54,3 +54,35 @@ impl Sidelines {
         Ok(())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use cinto_movegen::cpu::InstructionSet;
+    use cinto_movegen::{Game, dispatch};
+
+    use super::super::{Signals, Worker};
+    use super::*;
+    use crate::base::Limits;
+
+    #[test]
+    fn in_a_long_analysis_the_other_moves_share_a_tenth_and_the_hopeless_get_least() {
+        let game = Game::new("4k3/ppp2ppp/8/2n1q3/8/2N1Q3/PPP2PPP/4K3 w - -".parse().unwrap());
+        let mut worker = Worker::built_in(1).unwrap();
+        let signals = Signals::new(false, false, Default::default());
+        let job = Job::new(&game, Limits::default(), worker.resources.clone(), signals);
+        let mut sidelines = Sidelines::new(&job);
+        let best = dispatch!(InstructionSet::chosen(), |cpu| {
+            let mut root = Root::new(worker.searcher(cpu, &job), &job);
+            assert!(root.search_depth(4).and_then(|()| sidelines.follow(&mut root)).is_ok());
+            assert!(sidelines.0.iter().all(|line| line.nodes == 0));
+            root.searcher.nodes = FIRST_NODE;
+            assert!(sidelines.follow(&mut root).is_ok());
+            root.best[0].moves[0]
+        });
+        let nodes = |mv: &str| sidelines.0.iter().find(|it| it.mv.to_string() == mv).unwrap().nodes;
+        let total: u64 = sidelines.0.iter().map(|line| line.nodes).sum();
+        assert!((FIRST_NODE / DIVISOR..FIRST_NODE / 4).contains(&total), "{total}");
+        assert!(sidelines.0.iter().all(|line| (line.depth == 0) == (line.mv == best)));
+        assert!(nodes("e1d2") > 2 * nodes("f2f4"), "f4 loses the queen");
+    }
+}
