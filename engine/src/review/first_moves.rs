@@ -121,6 +121,13 @@ pub fn is_made_by(win: &Win, line: &Variation, ply: usize) -> bool {
     takes_part && win.mate.map_or(win.line.moves.len() <= 3, |moves| moves <= 4)
 }
 
+/// Whether a threat that wins material is enough to explain a mistake. A move walks into one that
+/// hits the man it has moved. Any other is parried at little cost, and one to a pawn is no news.
+pub fn is_telling(win: &Win, played: &Variation, is_missed: bool, is_small_fall: bool) -> bool {
+    let hits_mover = !is_missed && win.line.moves[0].to() == played.moves[0].landing();
+    hits_mover && win.gain >= 200 || is_small_fall && (!is_missed || win.gain >= 200)
+}
+
 /// Whether the move after so many plies attacks a piece with a lesser man, and the piece gives way.
 fn is_driven_off(line: &Variation, ply: usize) -> bool {
     let Some(&[attack, flight]) = line.moves.get(ply..ply + 2) else { return false };

@@ -14,7 +14,7 @@ use super::cause::{Cause, Reason, Win};
 use super::first_moves;
 use super::kinds::Kind;
 use super::marks::{GIVEAWAY, Mark, Opinion, Review, centipawns_lost, loss};
-use super::reason::allowed_win;
+use super::reason::{SMALL_FALL, allowed_win};
 use super::variation::Variation;
 
 /// A move that seems to lose this many points is searched again, this many times as long.
@@ -162,7 +162,14 @@ impl Judge {
             let free = self.opinion(&Game::new(passed), 0.1, Vec::new());
             let win = Win::of(&Variation::new(&passed, free.line), free.score, 100)?;
             // Only a mate outweighs a reason that has been found.
-            let matters = win.mate.is_some() || review.reason.is_none();
+            let matters = win.mate.is_some()
+                || review.reason.is_none()
+                    && first_moves::is_telling(
+                        &win,
+                        &played,
+                        ply == 0,
+                        review.fall() <= SMALL_FALL,
+                    );
             (matters && first_moves::is_made_by(&win, line, ply)).then_some(win)
         };
         let worth = |win: &Win| (win.mate.is_some(), win.gain);
@@ -306,6 +313,23 @@ mod tests {
         let note = review.explanation().unwrap();
         assert!(note.starts_with("It gives away the initiative: Qd3 threatens"), "{note}");
         assert!(note.contains("Qxh7#"), "{note}");
+    }
+
+    #[test]
+    fn an_attack_explains_a_great_fall_only_if_the_move_walked_into_it() {
+        let fen = "r1b1kbnr/1p2pppp/p1p5/q7/3QP3/5N2/PPPB1PPP/RN2K2R b KQkq -";
+        let next = "r1b1kbnr/1p2pppp/p1p5/1q6/3QP3/5N2/PPPB1PPP/RN2K2R w KQkq -";
+        for (fen, lines, expected) in [
+            (fen, [("Qb5 Na3 Qh5 O-O-O", -400), ("Qc7 Nc3 e6 a4", -90)], "the queen on b5"),
+            (next, [("b3 c5 Qe3 Nf6", 100), ("a3 e6 h3 Nf6", 220)], "the queen on d4"),
+            (next, [("b3 c5 Qe3 Nf6", 100), ("a3 e6 h3 Nf6", 400)], ""),
+        ] {
+            let mut review = Review::parse(fen, lines);
+            review.reason = Judge::new(Effort::Nodes(20_000)).unwrap().initiative(&review);
+            assert_eq!(review.reason.is_none(), expected.is_empty());
+            let note = review.explanation().unwrap_or_default();
+            assert!(expected.is_empty() || note.contains(&format!("attacks {expected}")), "{note}");
+        }
     }
 
     #[test]

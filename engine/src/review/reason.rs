@@ -14,8 +14,8 @@ use super::{facts, first_moves};
 
 /// The refutation and the better line are shown this far, if they have no point of their own.
 const SHOWN_PLIES: [usize; 2] = [6, 8];
-/// A tempo, a trade or a missed pawn does not explain a fall of more centipawns than this.
-const SMALL_FALL: i32 = 250;
+/// A tempo, a trade, a threat or a missed pawn does not explain a fall of more centipawns.
+pub const SMALL_FALL: i32 = 250;
 /// In an ending, a lead of the first is taken to win, and one below the second to draw.
 const ENDING_LEADS: [i32; 2] = [200, 90];
 
@@ -36,7 +36,7 @@ impl Reason {
         let saving_checks = perpetual_check(&better).filter(|_| is_level(&review.before));
 
         // A pawn does not explain a great fall, unless nothing else does.
-        let fall = centipawns(review.before.score) + centipawns(review.after.score);
+        let fall = review.fall();
         let material = |stake| match (allowed_win(review, stake), missed_win(review, stake)) {
             (Some(theirs), Some(ours)) if comes_first(&ours, &theirs, review) => {
                 Some(missed(Cause::Win(ours)))
@@ -147,6 +147,11 @@ fn ending(review: &Review) -> Option<Cause> {
 }
 
 impl Review {
+    /// The centipawns by which the move is worse than the best.
+    pub fn fall(&self) -> i32 {
+        centipawns(self.before.score) + centipawns(self.after.score)
+    }
+
     /// The move and how it is punished, and the better line, each cut where it has made its point.
     pub fn lines(&self) -> [Vec<Move>; 2] {
         let lines = [self.played_line(), self.better_line()];

@@ -37,11 +37,16 @@ pub fn tempo(line: &Variation, is_attacked: bool, is_missed: bool) -> String {
 
 pub fn threat(line: &Variation, win: &Win, is_missed: bool) -> String {
     let (verb, ply) = if is_missed { ("misses a chance to take", 0) } else { ("gives away", 1) };
+    let (blow, threat) = (win.line.moves[0], moves(line, ply..ply + 1));
+    let prey = win.line.at(0).piece_at(blow.to()).map(|_| Man::on(win.line.at(0), blow.to()));
     let aim = if win.mate.is_some() {
         format!("mate, beginning with {}", moves(&win.line, 0..1))
+    } else if let Some(prey) = prey.filter(|_| blow.from() == line.moves[ply].landing()) {
+        // Nobody expects such a man to be left there, so what it is worth is beside the point.
+        return format!("It {verb} the initiative: {threat} attacks {}, with tempo.", name(&prey));
     } else {
         let haul = haul(&win.line, win.line.starter(), true).map(|it| format!(", by which {it}"));
         moves(&win.line, 0..win.line.moves.len()) + &haul.unwrap_or_default()
     };
-    format!("It {verb} the initiative: {} threatens {aim}.", moves(line, ply..ply + 1))
+    format!("It {verb} the initiative: {threat} threatens {aim}.")
 }
