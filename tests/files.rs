@@ -132,6 +132,17 @@ fn what_the_last_release_wrote_is_annotated_again_and_not_twice_over() {
 }
 
 #[test]
+fn notes_are_known_by_the_checksums_that_they_were_released_with() {
+    let old = include_str!("fixtures/version-1/data/reviews/4023310906924227/1.pgn");
+    let folder = Folder::with(&[("in.pgn", old)]);
+    folder.annotate("in.pgn -o out.pgn");
+    let new = folder.read("out.pgn").replace('\n', " ");
+    for kept in ["{Cinto on Black", "{My favourite.}", "{Cinto: Blunder.", "[%cinto "] {
+        assert_eq!(new.matches(kept).count(), 1, "{kept}");
+    }
+}
+
+#[test]
 fn scores_and_words_that_cinto_did_not_write_stay() {
     let theirs = ["{[%eval 0.31,40]}", "{[%eval 310,40]}", "{[%eval 7.77]}", "{[%eval 0.5] hm}"];
     let [one, two, three, four] = theirs;

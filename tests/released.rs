@@ -3,15 +3,30 @@
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
+use cinto_search::nnue::{Evaluator, Network};
+
 use crate::harness::*;
 
 fn fixture(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/fixtures/version-1").join(name)
 }
 
+fn unpacked(name: &str) -> tempfile::NamedTempFile {
+    let mut file = tempfile::NamedTempFile::new().unwrap();
+    let mut packed = flate2::read::GzDecoder::new(File::open(fixture(name)).unwrap());
+    std::io::copy(&mut packed, &mut file).unwrap();
+    file
+}
+
+#[test]
+fn a_network_of_version_2_gives_the_values_that_it_gave() {
+    let network = Network::open(unpacked("../version-2/network.nnue.gz").path()).unwrap();
+    let value = |fen| Evaluator::new(network.clone()).evaluate_alone(game(fen).position());
+    assert_eq!([KIWIPETE, "8/2p5/3p4/KP5r/1R3p1k/8/4P1P1/8 w - -"].map(value), [7, 174]);
+}
+
 #[test]
 fn a_network_of_version_1_gives_the_value_that_it_gave() {
-    use cinto_search::nnue::{Evaluator, Network};
     let network = Network::open(&fixture("network.nnue")).unwrap();
     assert_eq!(Evaluator::new(network).evaluate_alone(game(KIWIPETE).position()), 150);
     Cinto::with(&[&format!("EvalFile value {}", fixture("network.nnue").display())])
@@ -57,13 +72,10 @@ fn a_script_for_the_first_release_prints_what_it_printed() {
 
 #[test]
 fn a_hash_file_of_version_1_loads_with_its_own_network_and_with_no_other() {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("table.hash");
-    let mut packed = flate2::read::GzDecoder::new(File::open(fixture("table.hash.gz")).unwrap());
-    std::io::copy(&mut packed, &mut File::create(&path).unwrap()).unwrap();
-    let mut cinto = Cinto::with(&[&format!("HashFile value {}", path.display())]);
+    let file = unpacked("table.hash.gz");
+    let mut cinto = Cinto::with(&[&format!("HashFile value {}", file.path().display())]);
     let load = "setoption name LoadHashFromFile";
-    cinto.refuse(load, "table.hash': the hash file was made with another network");
+    cinto.refuse(load, "': the hash file was made with another network");
     let network = fixture("network.nnue");
     cinto.accept(&format!("setoption name EvalFile value {}\n{load}", network.display()));
     let restored = &cinto.search(START, "depth 7").sets[0][0];

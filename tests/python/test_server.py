@@ -8,6 +8,7 @@ import threading
 import time
 import urllib.error
 import urllib.parse
+from pathlib import Path
 
 import chess.pgn
 import pytest
@@ -98,3 +99,18 @@ def test_it_runs_from_a_copy_of_the_binary_alone(binary, tmp_path, monkeypatch):
     with Server(shutil.copy(binary, tmp_path), tmp_path / "elsewhere") as server:
         assert status(server, "/SECRET/", None) == 200
         assert len(server.ask("lessons")) > 10
+
+
+def test_a_data_folder_of_format_1_opens_whole(binary, data_folder):
+    shutil.copytree(Path(__file__).parents[1] / "fixtures/version-1/data", data_folder)
+    with Server(binary, data_folder) as server:
+        assert [it["topic"] for it in server.ask("lessons") if it["isDone"]] == ["board"]
+        assert [it["san"] for it in server.ask("game", id=1, action="look")["steps"]] == [
+            "e4",
+            "e5",
+        ]
+        [review] = server.ask("reviews")
+        assert review["title"] == "Ann \N{EN DASH} Bob, 1-0"
+        assert server.ask("progress", id=review["id"])["gamesLeft"] == 0
+        decks = [(it["title"], it["size"], it["new"]) for it in server.ask("decks")]
+        assert decks == [("Mistakes in your reviews", 1, 0), ("Mine, as White", 3, 2)]

@@ -102,33 +102,42 @@ fn copy_dataset(folder: &Path) {
     }
 }
 
-#[test]
-fn a_sparring_model_of_version_1_gives_the_logit_that_its_format_says() {
-    use cinto_search::sparring::{Sparse, model::Model};
+fn unpacked(version: u32, name: &str) -> Vec<u8> {
+    let file = fs::File::open(fixture(&format!("../version-{version}/{name}.gz"))).unwrap();
     let mut bytes = Vec::new();
-    let file = fs::File::open(fixture("sparring.model.gz")).unwrap();
     std::io::copy(&mut flate2::read::GzDecoder::new(file), &mut bytes).unwrap();
-    let old = Model::from_bytes(&bytes).unwrap();
-    // The file has weights in these rows alone.
+    bytes
+}
+
+#[test]
+fn the_sparring_models_of_released_versions_give_the_logits_that_their_formats_say() {
+    use cinto_search::sparring::{Sparse, model::Model};
+    // The files have weights in these rows alone.
     let [position, mv] = [[0, 1, 700], [1280, 1290, 2244]].map(|rows| {
         let mut inputs = Sparse::default();
         inputs.active = rows.map(|row| (row, 1.0)).into();
         inputs
     });
-    for Model { policy, .. } in [Model::from_bytes(&old.to_bytes()).unwrap(), old] {
-        assert!((policy.run(&policy.sum(&position), &mv).logit + 0.50006).abs() < 1e-4);
+    let start = cinto_movegen::Position::default();
+    let openings = ["e4", "d4"].map(|text| start.parse_san(text).unwrap());
+    for (version, logit, chance_of_e4) in [(1, -0.50006, 0.5), (2, -0.01803, 0.7491)] {
+        let old = Model::from_bytes(&unpacked(version, "sparring.model")).unwrap();
+        for Model { policy, book } in [Model::from_bytes(&old.to_bytes()).unwrap(), old] {
+            let mut chances = [0.5; 2];
+            book.blend(&start, &openings, 1200, &mut chances);
+            let found = [policy.run(&policy.sum(&position), &mv).logit, chances[0]];
+            assert!((found[0] - logit).abs() + (found[1] - chance_of_e4).abs() < 1e-4, "{found:?}");
+        }
     }
 }
 
 #[test]
 fn a_data_set_and_the_checkpoints_of_released_versions_go_on() {
-    for (version, loss) in [(1, "0.124593"), (2, "0.124601")] {
+    for (version, loss) in [(1, "0.124593"), (2, "0.124601"), (3, "0.124601")] {
         let folder = tempfile::tempdir().unwrap();
         copy_dataset(folder.path());
-        let packed = fixture(&format!("../version-{version}/resumed.nnue.checkpoint.gz"));
-        let mut packed = flate2::read::GzDecoder::new(fs::File::open(packed).unwrap());
-        let mut unpacked = fs::File::create(folder.path().join("resumed.nnue.checkpoint")).unwrap();
-        std::io::copy(&mut packed, &mut unpacked).unwrap();
+        let name = "resumed.nnue.checkpoint";
+        fs::write(folder.path().join(name), unpacked(version, name)).unwrap();
         let settings =
             "--from network.nnue --width 128 --king-buckets 1 --samples 0.0002 --batch-size 2";
         let log = succeed(folder.path(), &format!("train dataset -o resumed.nnue {settings}"));
