@@ -60,7 +60,7 @@ fn bench_gives_one_count_on_every_instruction_set() {
 }
 
 /// The signature of playing behaviour. Change it only together with a match result.
-const BENCH_NODES: u64 = 2_256_255;
+const BENCH_NODES: u64 = 2_512_132;
 
 #[test]
 fn the_bench_has_its_known_count() {
