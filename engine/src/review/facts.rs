@@ -250,12 +250,16 @@ pub fn find(played: &Variation, better: &Variation, least_weight: f32) -> Option
         let [here, there] = [played.at(plies[0]), better.at(plies[1])]
             .map(|position| Color::ALL.map(|color| pieces(position, color).len()));
         let is_fair = is_fair && (feature != Feature::Mobility || here == there);
+        // Where only one line gives or wins a piece, that is the point.
+        let is_side_effect = matches!(feature, Feature::BishopPair | Feature::PawnStructure)
+            && here[0] + there[1] != here[1] + there[0];
         let is_windfall = feature == Feature::Material
             && (counts[1] - counts[0]).abs() == 1
             && played.gain(plies[0]) >= 0
             && plies[1] > WINDFALL_PLY;
         let holds = weight >= least_weight
             && !is_windfall
+            && !is_side_effect
             && is_fair
             && feature.follows_from(side, [played, better]);
         holds.then_some((weight, Fact { feature, side, counts, plies }))
@@ -354,6 +358,12 @@ mod tests {
                 "a3 Nd4 h3 h6",
                 "Be3 a6 h3 h6",
                 Some((Feature::Outposts, Color::Black, [1, 0])),
+            ),
+            (
+                "r2k1bnr/ppp1q1pp/4pp2/4Nb2/Q2PN3/P5P1/1P1K1PBP/n1B4R w",
+                "Nc4 Qe8 Qxe8 Kxe8",
+                "Nc5 fxe5 Nxb7 Kc8",
+                None,
             ),
             ("8/3R1pkp/6p1/8/8/8/Pb3PPP/6K1 w", "Rb7 Bd4 Rc7 Kf6", "a3 h5 h3 Kg8", None),
             (

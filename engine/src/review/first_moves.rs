@@ -17,7 +17,9 @@ const SOON: usize = 6;
 pub fn capture(played: &Variation, better: &Variation, stake: i32) -> Option<Reason> {
     let (first, best) = (played.moves[0], better.moves[0]);
     let taken = immediate_gain(played.at(0), first);
-    let extra = if first.to() == best.to() { 0 } else { taken };
+    // What both moves take is no difference between them, unless it is paid for there and then.
+    let is_taken_back = played.moves.get(1).is_some_and(|reply| reply.to() == first.to());
+    let extra = if first.to() == best.to() && !is_taken_back { 0 } else { taken };
     let stays = |line: &Variation, square| line.cut(SOON).fall_of(square, 0).is_none();
     let origin = |square| if square == first.landing() { first.from() } else { square };
     if is_free(played, 1, extra, 100) && stays(better, origin(played.moves[1].to())) {
@@ -122,10 +124,12 @@ pub fn is_made_by(win: &Win, line: &Variation, ply: usize) -> bool {
 }
 
 /// Whether a threat that wins material is enough to explain a mistake. A move walks into one that
-/// hits the man it has moved. Any other is parried at little cost, and one to a pawn is no news.
+/// hits the man it has moved. Any other is parried at little cost, a mere attack most easily of all.
 pub fn is_telling(win: &Win, played: &Variation, is_missed: bool, is_small_fall: bool) -> bool {
     let hits_mover = !is_missed && win.line.moves[0].to() == played.moves[0].landing();
-    hits_mover && win.gain >= 200 || is_small_fall && (!is_missed || win.gain >= 200)
+    let is_mere_attack = !is_missed && win.line.moves[0].from() == played.moves[1].landing();
+    let is_more = if is_missed { win.gain >= 200 } else { !is_mere_attack };
+    hits_mover && win.gain >= 200 || is_small_fall && is_more
 }
 
 /// Whether the move after so many plies attacks a piece with a lesser man, and the piece gives way.

@@ -316,13 +316,14 @@ mod tests {
     }
 
     #[test]
-    fn an_attack_explains_a_great_fall_only_if_the_move_walked_into_it() {
+    fn a_mere_attack_is_a_reason_only_if_the_move_walked_into_it() {
         let fen = "r1b1kbnr/1p2pppp/p1p5/q7/3QP3/5N2/PPPB1PPP/RN2K2R b KQkq -";
         let next = "r1b1kbnr/1p2pppp/p1p5/1q6/3QP3/5N2/PPPB1PPP/RN2K2R w KQkq -";
         for (fen, lines, expected) in [
             (fen, [("Qb5 Na3 Qh5 O-O-O", -400), ("Qc7 Nc3 e6 a4", -90)], "the queen on b5"),
-            (next, [("b3 c5 Qe3 Nf6", 100), ("a3 e6 h3 Nf6", 220)], "the queen on d4"),
-            (next, [("b3 c5 Qe3 Nf6", 100), ("a3 e6 h3 Nf6", 400)], ""),
+            (next, [("b3 c5 Qe3 Nf6", 100), ("a3 e6 h3 Nf6", 220)], ""),
+            (next, [("b3 e6 c4 Qb6", 100), ("Na3 Qh5 h3 f6", 220)], "the queen on b5"),
+            (next, [("b3 e6 c4 Qb6", 100), ("Na3 Qh5 h3 f6", 400)], ""),
         ] {
             let mut review = Review::parse(fen, lines);
             review.reason = Judge::new(Effort::Nodes(20_000)).unwrap().initiative(&review);

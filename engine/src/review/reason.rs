@@ -202,6 +202,14 @@ mod tests {
     }
 
     #[test]
+    fn an_even_trade_that_a_capture_begins_gives_up_no_material() {
+        let fen = "rnbqk1nr/pppp1ppp/8/2b1p3/3PP3/5N2/PPP2PPP/RNBQKB1R b KQkq -";
+        let lines = [("Bxd4 Nxd4 exd4 Qxd4 Qf6 Qe3", -150), ("exd4 Nxd4 Nf6 Nb3 Bb6 Nc3", 0)];
+        let cause = Reason::find(&Review::parse(fen, lines)).unwrap().cause;
+        assert!(matches!(cause, Cause::Fact(fact) if fact.feature == facts::Feature::BishopPair));
+    }
+
+    #[test]
     fn material_that_leaves_the_winner_worse_is_no_missed_win() {
         let fen = "r1bqk2r/p3npbp/2p3p1/1p1p4/4PB2/1BN2Q2/PPP2PPP/R4RK1 b kq -";
         for (lead, is_win) in [(-80, false), (80, true)] {
