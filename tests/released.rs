@@ -75,7 +75,8 @@ fn a_hash_file_of_version_1_loads_with_its_own_network_and_with_no_other() {
     let file = unpacked("table.hash.gz");
     let mut cinto = Cinto::with(&[&format!("HashFile value {}", file.path().display())]);
     let load = "setoption name LoadHashFromFile";
-    cinto.refuse(load, "': the hash file was made with another network");
+    let name = file.path().file_name().unwrap().display();
+    cinto.refuse(load, &format!("{name}': the hash file was made with another network"));
     let network = fixture("network.nnue");
     cinto.accept(&format!("setoption name EvalFile value {}\n{load}", network.display()));
     let restored = &cinto.search(START, "depth 7").sets[0][0];

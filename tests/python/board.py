@@ -36,7 +36,7 @@ class Server:
         self.process.wait()
         self.process.stdout.close()
 
-    def ask(self, name, file=b"", /, **fields):
+    def ask(self, name, file=b"", **fields):
         body = json.dumps({"ask": name, **fields}).encode() + b"\n" + file
         opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
         with opener.open(self.address + ("upload" if file else "api"), body, 120) as answer:
