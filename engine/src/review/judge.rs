@@ -1,5 +1,6 @@
 //! The searches behind a review.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
@@ -20,6 +21,9 @@ use super::variation::Variation;
 /// A move that seems to lose this many points is searched again, this many times as long.
 const SUSPECT: f32 = 3.5;
 const SECOND_LOOK: f32 = 4.0;
+/// Most false marks are for fewer points than this, so those are searched once more.
+const NARROW: f32 = 7.0;
+const THIRD_LOOK: f32 = 6.0;
 /// The lines of a marked move are at least this long, unless the game ends.
 const LEAST_PLIES: usize = 10;
 /// A best move is praised if fewer people than this find it, and any other loses this many points.
@@ -106,6 +110,9 @@ impl Judge {
             self.watch.moves.fetch_add(1, Relaxed);
         }
         opinions.reverse();
+        for ply in doubtful(moves, opinions.clone(), |ply| is_judged(games[ply].position())) {
+            opinions[ply] = self.opinion(&games[ply], THIRD_LOOK, Vec::new());
+        }
         reconcile(moves, &mut opinions);
         opinions
     }
@@ -270,6 +277,27 @@ pub fn reconcile(moves: &[Move], opinions: &mut [Opinion]) {
     }
 }
 
+/// The plies whose scores decide a narrow mark, last first. A mate is in no doubt.
+fn doubtful(
+    moves: &[Move],
+    mut opinions: Vec<Opinion>,
+    is_judged: impl Fn(usize) -> bool,
+) -> impl Iterator<Item = usize> {
+    reconcile(moves, &mut opinions);
+    let mut plies = BTreeSet::new();
+    for ply in (0..moves.len()).filter(|&ply| is_judged(ply)) {
+        let (before, after) = (&opinions[ply], &opinions[ply + 1]);
+        if Mark::between(before.score, after.score).is_some()
+            && loss(before.score, after.score) < NARROW
+        {
+            // The later score comes from where its line parts from the game.
+            let shared = after.line.iter().zip(&moves[ply + 1..]).take_while(|(a, b)| a == b);
+            plies.extend([ply, ply + 1 + shared.count()]);
+        }
+    }
+    plies.into_iter().rev().filter(move |&ply| matches!(opinions[ply].score, Centipawns(_)))
+}
+
 fn is_suspect(position: &Position, played: Move, before: &Opinion, after: &Opinion) -> bool {
     let review = || Review::new(*position, played, before.clone(), after.clone());
     loss(before.score, after.score) >= SUSPECT
@@ -330,6 +358,29 @@ mod tests {
             assert_eq!(review.reason.is_none(), expected.is_empty());
             let note = review.explanation().unwrap_or_default();
             assert!(expected.is_empty() || note.contains(&format!("attacks {expected}")), "{note}");
+        }
+    }
+
+    #[test]
+    fn a_narrow_mark_is_checked_where_its_two_scores_come_from() {
+        let mut game = Game::default();
+        for _ in 0..3 {
+            game.play(game.position().legal_moves()[0]).unwrap();
+        }
+        let moves = game.moves();
+        // Only the second move is the one that the search would play.
+        let lines = [vec![], vec![moves[1]], vec![], vec![]];
+        for (first, lead, expected) in [
+            (Centipawns(0), 40, vec![]),
+            (Centipawns(0), 65, vec![2, 0]),
+            (Centipawns(0), 200, vec![]),
+            (Mate(9), -1200, vec![2]),
+        ] {
+            let scores = [first, Centipawns(0), Centipawns(-lead), Centipawns(lead)];
+            let opinion = |(score, line)| Opinion { score, line, is_certain_draw: false };
+            let opinions: Vec<_> = scores.into_iter().zip(lines.clone()).map(opinion).collect();
+            assert_eq!(doubtful(moves, opinions.clone(), |_| true).collect::<Vec<_>>(), expected);
+            assert_eq!(doubtful(moves, opinions, |ply| ply > 0).count(), 0);
         }
     }
 
