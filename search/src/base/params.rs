@@ -191,19 +191,24 @@ parameters! {
     order_killer_bonus = 9400, 0..=20000, 1000;
     order_threat_weight = 38, 0..=90, 3;
 
-    time_horizon = 22, 12..=40, 1;
+    time_horizon = 21, 12..=40, 1;
+    time_early_moves = 28, 0..=60, 4;
     time_reserve_moves = 12, 0..=30, 2;
-    time_soft_percent = 72, 40..=120, 4;
-    time_hard_percent = 450, 200..=800, 30;
+    time_soft_percent = 66, 40..=120, 4;
+    time_hard_percent = 500, 200..=800, 30;
     time_most_percent = 70, 40..=85, 3;
     time_effort_base_percent = 215, 150..=300, 8;
     time_effort_weight_percent = 145, 50..=149, 6;
-    time_instability_percent = 140, 100..=220, 6;
-    time_instability_per_depth = 9, 2..=20, 1;
+    time_forced_effort_percent = 94, 85..=100, 1;
+    time_forced_percent = 70, 30..=100, 5;
+    time_unrest_percent = 90, 0..=200, 10;
+    time_instability_percent = 130, 100..=220, 6;
+    time_instability_per_depth = 7, 2..=20, 1;
     time_instability_least_percent = 85, 50..=100, 3;
     time_score_drop_weight = 150, 0..=400, 20;
-    time_score_drop_least_percent = 85, 60..=100, 2;
-    time_score_drop_most_percent = 160, 100..=220, 6;
+    time_setback_weight = 110, 0..=300, 15;
+    time_score_drop_least_percent = 80, 60..=100, 2;
+    time_score_drop_most_percent = 190, 100..=220, 6;
 
     vote_base = 14, 1..=50, 3;
 }

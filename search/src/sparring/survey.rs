@@ -9,7 +9,7 @@ use crate::base::{Depth, Value, Window};
 use crate::eval::Kernels;
 use crate::eval::endgames::is_mop_up;
 use crate::tree::{Aborted, Searched, Searcher};
-use crate::worker::{Difficulty, Job, Variation};
+use crate::worker::{Job, Variation};
 
 /// The survey always goes this deep, so that the model knows what each move really costs.
 const LEAST_DEPTH: Depth = 3;
@@ -95,7 +95,7 @@ pub fn survey(
     let mut scored: Vec<ScoredMove> = job.root_moves.iter().map(unsearched).collect();
     scored.sort_by_key(|it| Reverse(it.value()));
 
-    let time = job.budget.map(|budget| budget.soft(&Difficulty::ORDINARY));
+    let time = job.budget.map(|budget| budget.soft(1.0));
     for depth in 1.. {
         let searched = search_depth(searcher, &mut scored, depth);
         scored.sort_by_key(|it| Reverse(it.value()));

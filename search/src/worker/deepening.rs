@@ -3,9 +3,10 @@
 
 use cinto_movegen::{Move, Position};
 
+use super::difficulty::Trend;
 use super::mate::{MateHunt, keep, mate};
 use super::sidelines::Sidelines;
-use super::{Difficulty, Findings, Job, Root, Variation};
+use super::{Findings, Job, Root};
 use crate::base::{Depth, Report, Reporter, Value};
 use crate::eval::Kernels;
 use crate::mate::{MAX_MATE, Proofs};
@@ -17,11 +18,15 @@ const MATE_CONFIRMATION: Depth = 12;
 /// A mate in the table is checked in at most this many positions, as the answer has to wait.
 const TABLE_CHECK: u64 = 10_000;
 
-/// Searches ever deeper until a limit is reached.
-pub fn deepen(mut root: Root<impl Kernels>, job: &Job, proofs: &mut Proofs) -> Findings {
+/// Searches ever deeper until a limit is reached. `expected` is the value of our last move.
+pub fn deepen(
+    mut root: Root<impl Kernels>,
+    job: &Job,
+    proofs: &mut Proofs,
+    expected: Option<Value>,
+) -> Findings {
     let first_depth = root.restore().map_or(1, |depth| depth + 1);
-    let (best_move, average) = (root.best[0].moves[0], root.best[0].value);
-    let mut trend = Trend { best_move, stable_depths: 0, average };
+    let mut trend = Trend::new(root.best[0].moves[0], root.best[0].value, expected);
     let mut hunt = root.reporter.as_ref().and_then(|_| MateHunt::new(job));
     let mut sidelines = Sidelines::new(job);
     let announced = proofs.line(&job.root).filter(|line| ends_in_mate(job, line)).map(mate);
@@ -39,8 +44,8 @@ pub fn deepen(mut root: Root<impl Kernels>, job: &Job, proofs: &mut Proofs) -> F
             break;
         }
         if searched.is_ok() {
-            let difficulty = trend.follow(&root);
-            root.set_satisfied(has_thought_enough(job, root.best[0].value, depth, &difficulty));
+            let difficulty = trend.difficulty(root.take_progress());
+            root.set_satisfied(has_thought_enough(job, root.best[0].value, depth, difficulty));
         }
         let searched = searched.and_then(|()| root.searcher.poll());
         if searched.and_then(|()| sidelines.follow(&mut root)).is_err() {
@@ -61,26 +66,6 @@ fn ends_in_mate(job: &Job, line: &[Move]) -> bool {
     line.iter().all(|&mv| game.outcome().is_none() && game.play(mv).is_ok())
 }
 
-/// How the conclusion has moved from depth to depth.
-struct Trend {
-    best_move: Move,
-    stable_depths: i32,
-    average: Value,
-}
-
-impl Trend {
-    /// Takes in another depth.
-    fn follow(&mut self, root: &Root<impl Kernels>) -> Difficulty {
-        let Variation { ref moves, value, .. } = root.best[0];
-        self.stable_depths = if moves[0] == self.best_move { self.stable_depths + 1 } else { 0 };
-        self.best_move = moves[0];
-        let value_drop = self.average - value;
-        self.average = self.average - value_drop / 3;
-        let best_move_effort = root.best_move_effort();
-        Difficulty { best_move_effort, stable_depths: self.stable_depths, value_drop }
-    }
-}
-
 /// Whether the mate that was asked for has been found, or ruled out.
 fn has_answered_mate(
     job: &Job,
@@ -99,7 +84,7 @@ fn has_answered_mate(
     is_found || is_refuted
 }
 
-fn has_thought_enough(job: &Job, value: Value, depth: Depth, difficulty: &Difficulty) -> bool {
+fn has_thought_enough(job: &Job, value: Value, depth: Depth, difficulty: f64) -> bool {
     let Some(budget) = job.budget else { return false };
     let mate = value.plies_to_mate();
     job.root_moves.len() == 1 && depth >= ONLY_MOVE_DEPTH

@@ -56,7 +56,9 @@ impl Job {
             .flatten();
         let ranking = |index: usize| rankings.as_ref().map(|rankings| rankings[index]);
 
-        let budget = limits.clock.map(|clock| Budget::new(clock, settings.move_overhead));
+        let budget = limits
+            .clock
+            .map(|clock| Budget::new(clock, settings.move_overhead, root.fullmove_number()));
         log::debug!("{root}: {budget:?} of {:?}", limits.clock);
         let max_depth = limits.depth.unwrap_or(u32::MAX).min(MAX_DEPTH as u32);
         resources.tt.begin_search();

@@ -2,6 +2,7 @@
 
 mod conclude;
 mod deepening;
+mod difficulty;
 mod job;
 mod mate;
 mod root;
@@ -14,15 +15,15 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use cinto_movegen::cpu::InstructionSet;
-use cinto_movegen::{Game, dispatch};
+use cinto_movegen::{Game, Position, dispatch};
 
 pub use conclude::{Findings, analysis};
 pub use job::Job;
 pub use root::{Root, Variation};
 pub use signals::Signals;
-pub use time::{Budget, Difficulty};
+pub use time::Budget;
 
-use crate::base::{Analysis, Limits, Reporter, Settings};
+use crate::base::{Analysis, Limits, Reporter, Settings, Value};
 use crate::eval::{Kernels, Network, PlacementCorrections};
 use crate::mate::Proofs;
 use crate::system::{MIB, OutOfMemory, ensure_address_space};
@@ -46,6 +47,8 @@ pub struct Worker {
     pub(crate) resources: Resources,
     pub(crate) workspace: Workspace,
     proofs: Proofs,
+    /// The root of the last search, and its value.
+    last_search: Option<(Position, Value)>,
 }
 
 impl Worker {
@@ -64,7 +67,12 @@ impl Worker {
         let (tablebases, settings) = Default::default();
         let corrections = PlacementCorrections::new()?;
         let resources = Resources { tt, scratch_tt, corrections, network, tablebases, settings };
-        Ok(Self { resources, workspace: Workspace::new()?, proofs: Proofs::default() })
+        Ok(Self {
+            resources,
+            workspace: Workspace::new()?,
+            proofs: Proofs::default(),
+            last_search: None,
+        })
     }
 
     /// The same with the built-in network, whose first use must not be the one to find no room.
@@ -95,6 +103,7 @@ impl Worker {
     pub(crate) fn forget(&mut self) {
         self.workspace.forget();
         self.proofs = Proofs::default();
+        self.last_search = None;
     }
 
     /// Searches the game's position until a limit is reached. `infinite` and `ponder` are ignored.
@@ -114,13 +123,15 @@ impl Worker {
             return Findings::default();
         }
         let mut proofs = std::mem::take(&mut self.proofs);
+        let last_move = self.last_search.filter(|(earlier, _)| is_next_turn(earlier, &job.root));
         let findings = dispatch!(InstructionSet::chosen(), |cpu| {
             let mut root = Root::new(self.searcher(cpu, job), job);
             root.helper = if reporter.is_some() { 0 } else { job.signals.join() };
             root.reporter = reporter.map(|report| report as Reporter);
-            deepening::deepen(root, job, &mut proofs)
+            deepening::deepen(root, job, &mut proofs, last_move.map(|(_, value)| value))
         });
         self.proofs = proofs;
+        self.last_search = Some((job.root, findings.variations[0].value));
         findings
     }
 
@@ -133,4 +144,10 @@ impl Worker {
         searcher.probes_every_node = job.root_moves[0].1.is_some();
         searcher
     }
+}
+
+/// The same turn counts too, as the search before may have pondered on another reply.
+fn is_next_turn(earlier: &Position, now: &Position) -> bool {
+    let moves = now.fullmove_number().checked_sub(earlier.fullmove_number());
+    earlier.side_to_move() == now.side_to_move() && matches!(moves, Some(0 | 1))
 }

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use cinto_movegen::Move;
 
+use super::difficulty::Progress;
 use super::{Job, analysis};
 use crate::base::params::*;
 use crate::base::{Bound, Depth, Ply, Report, Reporter, Value, Window};
@@ -66,6 +67,7 @@ pub struct Root<'a, C> {
     /// The thread's number, or zero if it leads.
     pub helper: i32,
     is_satisfied: bool,
+    lead_changes: u32,
     moves: Vec<RootMove>,
     /// What would be concluded if the search ended now.
     pub best: Vec<Variation>,
@@ -88,6 +90,7 @@ impl<'a, C: Kernels> Root<'a, C> {
             reporter: None,
             helper: 0,
             is_satisfied: false,
+            lead_changes: 0,
             moves,
             best: Vec::new(),
         };
@@ -284,6 +287,7 @@ impl<'a, C: Kernels> Root<'a, C> {
             }
 
             (root_move.value, winner) = (value, Some(index));
+            self.lead_changes += u32::from(first == 0 && index > 0);
             root_move.variation = Variation {
                 moves: self.searcher.principal_variation(mv),
                 value,
@@ -328,10 +332,15 @@ impl<'a, C: Kernels> Root<'a, C> {
         self.job.signals.vote(&mut self.is_satisfied, is_satisfied);
     }
 
-    /// The best move's share of the nodes.
-    pub fn best_move_effort(&self) -> f64 {
+    /// What has been found since the last call.
+    pub fn take_progress(&mut self) -> Progress {
         let total: u64 = self.moves.iter().map(|root_move| root_move.effort).sum();
-        self.moves[0].effort as f64 / total.max(1) as f64
+        Progress {
+            best_move: self.best[0].moves[0],
+            value: self.best[0].value,
+            effort: self.moves[0].effort as f64 / total.max(1) as f64,
+            lead_changes: std::mem::take(&mut self.lead_changes),
+        }
     }
 
     /// Takes a line from an unfinished depth where it is surely no worse than the conclusion.
