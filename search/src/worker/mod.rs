@@ -151,3 +151,16 @@ fn is_next_turn(earlier: &Position, now: &Position) -> bool {
     let moves = now.fullmove_number().checked_sub(earlier.fullmove_number());
     earlier.side_to_move() == now.side_to_move() && matches!(moves, Some(0 | 1))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_same_sides_next_turn_follows_a_search() {
+        let at = |turn: &str| format!("4k3/8/8/8/8/8/8/R3K3 {turn}").parse::<Position>().unwrap();
+        let follows = |turn| is_next_turn(&at("w - - 0 20"), &at(turn));
+        assert!(follows("w - - 0 20") && follows("w - - 2 21"));
+        assert!(!follows("b - - 1 20") && !follows("w - - 4 22") && !follows("w - - 0 19"));
+    }
+}
