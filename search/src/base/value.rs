@@ -15,7 +15,9 @@ pub const MAX_DEPTH: Depth = 245;
 /// The material worth of a piece, with 100 for a pawn. The king is never captured, so it has none.
 #[inline(always)]
 pub const fn piece_value(kind: PieceKind) -> i32 {
-    [100, 300, 300, 500, 900, 0][kind.index()]
+    // Or the table would be written to the stack at each call.
+    const VALUES: &[i32; 6] = &[100, 300, 300, 500, 900, 0];
+    VALUES[kind.index()]
 }
 
 /// How good a position is for the side to move.

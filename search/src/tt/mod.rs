@@ -120,6 +120,17 @@ impl Bucket {
         }
         (matches != 0).then(|| matches.trailing_zeros() as usize)
     }
+
+    #[inline(always)]
+    fn least_useful(&self, generation: u8) -> usize {
+        let mut least = i32::MAX;
+        for way in 0..WAYS {
+            let old = self.read(way);
+            let usefulness = i32::from(old.depth) - 4 * i32::from(old.age(generation));
+            least = least.min(usefulness << 8 | way as i32);
+        }
+        (least as u8).into()
+    }
 }
 
 pub struct TranspositionTable {
@@ -201,11 +212,7 @@ impl TranspositionTable {
             }
             way
         } else {
-            let usefulness = |&way: &usize| {
-                let old = bucket.read(way);
-                i32::from(old.depth) - 4 * i32::from(old.age(generation))
-            };
-            (0..WAYS).min_by_key(usefulness).unwrap_or(0)
+            bucket.least_useful(generation)
         };
         bucket.keys[way].store(key as u16, Relaxed);
         bucket.data[way].store(bytemuck::cast(new), Relaxed);

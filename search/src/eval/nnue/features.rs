@@ -106,9 +106,8 @@ static PAWN_PAIRS: [[u64; 64]; 128] = {
 /// How one side sees the board: from its own back rank, with its king on the left half.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct View {
-    /// Two for Black, plus one if the board is mirrored.
-    turn: u8,
-    bucket: u8,
+    /// Four times the king bucket, plus two for Black, plus one if the board is mirrored.
+    index: u16,
 }
 
 impl View {
@@ -117,25 +116,25 @@ impl View {
     pub fn new(color: Color, king: Square, buckets: &KingBuckets) -> Self {
         let is_mirrored = king.file() >= 4;
         let seen = king.relative_to(color).index() ^ (7 * usize::from(is_mirrored));
-        let turn = 2 * color.index() as u8 + u8::from(is_mirrored);
-        Self { turn, bucket: buckets.0[seen / 8 * 4 + seen % 4] }
+        let turn = 2 * color.index() as u16 + u16::from(is_mirrored);
+        Self { index: 4 * u16::from(buckets.0[seen / 8 * 4 + seen % 4]) + turn }
     }
 
     /// An input's row: among the men's in the king bucket, or among the relations'.
     #[inline(always)]
     pub fn row(self, input: Input) -> usize {
-        usize::from((input.0 >> (16 * self.turn)) as u16)
+        usize::from((input.0 >> (16 * (self.index % 4))) as u16)
     }
 
     /// The king bucket.
     #[inline(always)]
     pub fn bucket(self) -> usize {
-        self.bucket.into()
+        self.index() / 4
     }
 
     /// A different number for every view, below four times the count of buckets.
     #[inline(always)]
     pub(super) fn index(self) -> usize {
-        self.bucket() * 4 + usize::from(self.turn)
+        self.index.into()
     }
 }

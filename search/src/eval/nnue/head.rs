@@ -3,6 +3,8 @@
 //! They use floats, but in a fixed order and with no fused operation, so every processor gives the
 //! same result.
 
+use std::hint::black_box;
+
 use bytemuck::{Pod, Zeroable};
 
 /// Neurons that the accumulators feed.
@@ -93,6 +95,8 @@ pub fn dot<const N: usize>(left: &[f32; N], right: &[f32; N]) -> f32 {
             lanes[lane] += left[lane] * right[lane];
         }
     }
+    // Or the compiler would take the vectors apart to suit the sums below.
+    let mut lanes = black_box(lanes);
     for half in [4, 2, 1] {
         for lane in 0..half {
             lanes[lane] += lanes[lane + half];
