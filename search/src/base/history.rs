@@ -1,13 +1,15 @@
 //! What history tables are made of, for moves and for evaluations alike.
 
+use std::num::NonZeroU16;
 use std::sync::atomic::AtomicI16;
 use std::sync::atomic::Ordering::Relaxed;
 
-use bytemuck::Zeroable;
+use bytemuck::{Pod, Zeroable};
 use cinto_movegen::{Move, Piece, Position, Square};
 
 /// History gravity: a score within `±LIMIT`. The nearer it is to a limit, the less it moves there.
-#[derive(Clone, Copy, Zeroable)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(transparent)]
 pub struct Counter<const LIMIT: i32>(i16);
 
 impl<const LIMIT: i32> Counter<LIMIT> {
@@ -51,18 +53,36 @@ impl<const LIMIT: i32> SharedCounter<LIMIT> {
 
 /// A piece and the square that it moves to.
 #[derive(Clone, Copy)]
-pub struct PieceTo(pub Piece, pub Square);
+pub struct PieceTo(NonZeroU16);
 
 impl PieceTo {
-    pub const COUNT: usize = 12 * 64;
+    /// The indices begin a board late, which leaves zero for no move.
+    pub const COUNT: usize = (1 + 12) * 64;
+
+    #[inline(always)]
+    pub fn new(piece: Piece, to: Square) -> Self {
+        let index = (1 + piece.index()) * 64 + to.index();
+        Self(NonZeroU16::new(index as u16).expect("it is 64 or more"))
+    }
 
     #[inline(always)]
     pub fn of(position: &Position, mv: Move) -> Self {
-        Self(position.moved(mv), mv.to())
+        Self::new(position.moved(mv), mv.to())
+    }
+
+    #[inline(always)]
+    pub fn to(self) -> Square {
+        Square::from_index(self.index() % 64)
     }
 
     #[inline(always)]
     pub fn index(self) -> usize {
-        self.0.index() * 64 + self.1.index()
+        self.0.get().into()
+    }
+
+    /// Nothing is written at index zero, so a table can be read without asking if there was a move.
+    #[inline(always)]
+    pub fn index_or_zero(mv: Option<Self>) -> usize {
+        mv.map_or(0, Self::index)
     }
 }

@@ -22,8 +22,8 @@ pub struct CorrectionKeys {
     side: usize,
     /// Hashes of the pawns, of White's pieces, of Black's, and of the kings and minor pieces.
     slots: [usize; PLACEMENTS],
-    /// The last move, with each of the two before it.
-    move_pairs: [Option<(PieceTo, PieceTo)>; 2],
+    /// The last move is paired with each of the two before it.
+    last_moves: [Option<PieceTo>; 3],
 }
 
 impl CorrectionKeys {
@@ -41,9 +41,7 @@ impl CorrectionKeys {
         let whites = (kings | knights | bishops) & position.by_color(Color::White).0;
         let minors = [kings, knights, bishops, whites].into_iter().fold(0, mix);
         let slots = [slot(pawns), slot(army(Color::White)), slot(army(Color::Black)), slot(minors)];
-        let [last, second, third] = last_moves;
-        let move_pairs = [second.zip(last), third.zip(last)];
-        Self { side: position.side_to_move().index(), slots, move_pairs }
+        Self { side: position.side_to_move().index(), slots, last_moves }
     }
 }
 
@@ -90,24 +88,28 @@ impl<'a> Corrections<'a> {
         for (table, slot) in self.by_placement.iter().zip(keys.slots) {
             prefetch(&table[slot]);
         }
-        for (a, b) in keys.move_pairs.into_iter().flatten() {
-            prefetch(&self.by_last_moves[a.index()][b.index()]);
+        for counter in self.of_move_pairs(keys) {
+            prefetch(counter);
         }
+    }
+
+    #[inline(always)]
+    fn of_move_pairs(&self, keys: &CorrectionKeys) -> [&Counter<LIMIT>; 2] {
+        let [last, second, third] = keys.last_moves.map(PieceTo::index_or_zero);
+        [&self.by_last_moves[second][last], &self.by_last_moves[third][last]]
     }
 
     /// What to add to the evaluation.
     #[inline(always)]
     pub fn get(&self, keys: &CorrectionKeys) -> i32 {
-        let [pawns, white, black, minors] =
-            [0, 1, 2, 3].map(|table| self.by_placement[table][keys.slots[table]][keys.side].get());
-        let [second, third] = keys
-            .move_pairs
-            .map(|pair| pair.map_or(0, |(a, b)| self.by_last_moves[a.index()][b.index()].get()));
-        (correction_pawns() * pawns
-            + correction_pieces() * (white + black)
-            + correction_minors() * minors
-            + correction_moves() * (second + third))
-            / LIMIT
+        let weights =
+            [correction_pawns(), correction_pieces(), correction_pieces(), correction_minors()];
+        let [second, third] = self.of_move_pairs(keys);
+        let mut sum = correction_moves() * (second.get() + third.get());
+        for (table, weight) in weights.into_iter().enumerate() {
+            sum += weight * self.by_placement[table][keys.slots[table]][keys.side].get();
+        }
+        sum / LIMIT
     }
 
     /// Notes that a search of this depth came out `error` above the corrected evaluation.
@@ -118,8 +120,11 @@ impl<'a> Corrections<'a> {
         for (table, slot) in self.by_placement.iter().zip(keys.slots) {
             table[slot][keys.side].reward(bonus);
         }
-        for (a, b) in keys.move_pairs.into_iter().flatten() {
-            self.by_last_moves[a.index()][b.index()].reward(bonus);
+        let [last, earlier @ ..] = keys.last_moves;
+        for earlier in earlier {
+            if let Some((earlier, last)) = earlier.zip(last) {
+                self.by_last_moves[earlier.index()][last.index()].reward(bonus);
+            }
         }
     }
 }

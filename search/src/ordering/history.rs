@@ -56,14 +56,19 @@ pub struct QuietKey {
 /// By side, both squares, and which of them are attacked. A piece's moves share cache lines.
 #[inline(always)]
 fn butterfly_key(side: Color, mv: Move, attacked: Bitboard) -> usize {
-    let place = |square: Square| square.index() * 2 + usize::from(attacked.contains(square));
-    (side.index() * 128 + place(mv.from())) * 128 + place(mv.to())
+    (side.index() * PLACES + place(mv.from(), attacked)) * PLACES + place(mv.to(), attacked)
 }
 
-const OWN_KEYS: usize = 2 * 128 * 128;
+#[inline(always)]
+fn place(square: Square, attacked: Bitboard) -> usize {
+    square.index() * 2 + usize::from(attacked.contains(square))
+}
+
+const PLACES: usize = 2 * 64;
+const OWN_KEYS: usize = 2 * PLACES * PLACES;
 const PAWN_SLOTS: usize = 512;
 
-type MoveCounter = Counter<16_384>;
+pub type MoveCounter = Counter<16_384>;
 
 #[derive(Zeroable)]
 #[repr(C, align(64))]
@@ -74,8 +79,6 @@ pub struct Histories {
     continuation: [[MoveCounter; PieceTo::COUNT]; PieceTo::COUNT],
     /// Pawn history: by where the pawns stand, and the move.
     by_pawns: [[MoveCounter; PieceTo::COUNT]; PAWN_SLOTS],
-    /// Always zero. It stands for the continuations of a move that there was not.
-    blank: [MoveCounter; PieceTo::COUNT],
     /// Capture history: by the move and its victim. A promotion without one counts as taking a king.
     noisy: [[MoveCounter; 6]; PieceTo::COUNT],
 }
@@ -91,47 +94,37 @@ impl Histories {
     pub fn prefetch(&self, position: &Position, context: &Context) {
         let fetch = |row: &[MoveCounter; PieceTo::COUNT]| {
             for kind in PieceKind::ALL {
-                let first = Piece::new(position.side_to_move(), kind).index() * 64;
+                let first =
+                    PieceTo::new(Piece::new(position.side_to_move(), kind), Square::A1).index();
                 prefetch(&row[first]);
                 prefetch(&row[first + 32]);
             }
         };
         fetch(&self.by_pawns[usize::from(context.pawns) % PAWN_SLOTS]);
-        if let Some(last) = context.earlier[0] {
-            fetch(&self.continuation[last.index()]);
-        }
+        fetch(&self.continuation[PieceTo::index_or_zero(context.earlier[0])]);
     }
 
     #[inline(always)]
     pub fn quiet(&self, key: QuietKey) -> i32 {
         let mut sum = self.quiet[usize::from(key.own) % OWN_KEYS].get();
         sum += self.by_pawns[usize::from(key.pawns) % PAWN_SLOTS][key.piece_to.index()].get();
-        for earlier in key.earlier.into_iter().flatten() {
-            sum += self.continuation[earlier.index()][key.piece_to.index()].get();
+        for earlier in key.earlier {
+            sum += self.continuation[PieceTo::index_or_zero(earlier)][key.piece_to.index()].get();
         }
         sum
     }
 
     /// [`quiet`](Self::quiet) for the moves of one piece, with what they share looked up once.
     #[inline(always)]
-    pub fn quiet_of(&self, piece: Piece, context: &Context) -> impl Fn(Move) -> i32 {
-        let mut rows = [&self.blank; CONTINUATION_PLIES.len()];
-        for (row, earlier) in rows.iter_mut().zip(context.earlier) {
-            if let Some(earlier) = earlier {
-                *row = &self.continuation[earlier.index()];
-            }
+    pub fn quiet_of(&self, piece: Piece, context: &Context) -> PieceHistory<'_> {
+        let board = PieceTo::new(piece, Square::A1).index() / 64;
+        let mut boards =
+            [&self.by_pawns[usize::from(context.pawns) % PAWN_SLOTS].as_chunks().0[board]; _];
+        for (row, earlier) in boards.iter_mut().zip(context.earlier) {
+            *row = &self.continuation[PieceTo::index_or_zero(earlier)].as_chunks().0[board];
         }
-        let by_pawns = &self.by_pawns[usize::from(context.pawns) % PAWN_SLOTS];
-        let attacked = context.threats.all;
-        #[inline(always)]
-        move |mv| {
-            let piece_to = PieceTo(piece, mv.to()).index();
-            let mut sum = self.quiet[butterfly_key(piece.color(), mv, attacked)].get();
-            for row in rows {
-                sum += row[piece_to].get();
-            }
-            sum + by_pawns[piece_to].get()
-        }
+        let butterfly = &self.quiet.as_chunks().0.as_chunks().0[piece.color().index()];
+        PieceHistory { boards, butterfly, attacked: context.threats.all }
     }
 
     #[inline(always)]
@@ -160,6 +153,31 @@ impl Histories {
     }
 }
 
+/// The histories of one piece's quiet moves.
+pub struct PieceHistory<'a> {
+    /// The continuation histories and the pawn history, by target square.
+    pub boards: [&'a [MoveCounter; 64]; CONTINUATION_PLIES.len() + 1],
+    butterfly: &'a [[MoveCounter; PLACES]; PLACES],
+    pub attacked: Bitboard,
+}
+
+impl PieceHistory<'_> {
+    /// The butterfly history, by the [`place`] of the target.
+    #[inline(always)]
+    pub fn butterfly(&self, from: Square) -> &[MoveCounter; PLACES] {
+        &self.butterfly[place(from, self.attacked)]
+    }
+
+    #[inline(always)]
+    pub fn get(&self, mv: Move) -> i32 {
+        let mut sum = self.butterfly(mv.from())[place(mv.to(), self.attacked)].get();
+        for board in self.boards {
+            sum += board[mv.to().index()].get();
+        }
+        sum
+    }
+}
+
 #[inline(always)]
 fn victim_index(position: &Position, mv: Move) -> usize {
     position.captured(mv).unwrap_or(PieceKind::King).index()
@@ -183,7 +201,7 @@ mod tests {
             }
             for &mv in &quiet {
                 let alone = histories.quiet(context.key(&position, mv));
-                assert_eq!(histories.quiet_of(position.moved(mv), &context)(mv), alone);
+                assert_eq!(histories.quiet_of(position.moved(mv), &context).get(mv), alone);
             }
             let played = *position.legal_moves().choose(&mut rng).unwrap();
             earlier = [Some(PieceTo::of(&position, played)), earlier[0], earlier[1]];

@@ -3,7 +3,9 @@
 use cinto_movegen::{Move, MoveList, PieceKind, Position};
 
 use super::history::{Context, Histories};
-use super::ranking::{Ranking, noisy_score};
+use super::kernels::RankingKernels;
+use super::ranking::Ranking;
+use super::scores::noisy_score;
 use super::see::wins_at_least;
 use super::threats::Threats;
 use crate::base::params::*;
@@ -25,7 +27,8 @@ pub enum Threshold {
     ByHistory,
 }
 
-pub struct Picker {
+pub struct Picker<C> {
+    cpu: C,
     stage: Stage,
     tt_move: Option<Move>,
     threshold: Threshold,
@@ -36,11 +39,12 @@ pub struct Picker {
     next_losing: usize,
 }
 
-impl Picker {
+impl<C: RankingKernels> Picker<C> {
     /// `tt_move` may be illegal.
     #[inline(always)]
-    pub fn new(tt_move: Option<Move>, threshold: Threshold) -> Self {
+    pub fn new(cpu: C, tt_move: Option<Move>, threshold: Threshold) -> Self {
         Self {
+            cpu,
             stage: Stage::TtMove,
             tt_move,
             threshold,
@@ -86,7 +90,7 @@ impl Picker {
             }
             self.stage = Stage::Quiet;
             if let Some(context) = quiets {
-                self.ranking.add_quiet(position, histories, context);
+                self.ranking.add_quiet(self.cpu, position, histories, context);
             }
         }
         if self.stage == Stage::Quiet {
@@ -118,7 +122,7 @@ impl Picker {
     #[inline(always)]
     fn take_best(&mut self) -> Option<Move> {
         loop {
-            let mv = self.ranking.take_best()?;
+            let mv = self.ranking.take_best(self.cpu)?;
             if Some(mv) != self.tt_move {
                 return Some(mv);
             }
@@ -133,6 +137,7 @@ fn is_sensible_promotion(mv: Move) -> bool {
 
 #[cfg(test)]
 mod tests {
+    use cinto_movegen::cpu::Portable;
     use rand::prelude::*;
 
     use super::*;
@@ -151,7 +156,7 @@ mod tests {
             let context = Context::new(&position, [None; _]);
             legal.sort_by_key(|mv| mv.to_bits());
             for tt_move in [None, Some(played), Move::from_bits(rng.random())] {
-                let mut picker = Picker::new(tt_move, Threshold::ByHistory);
+                let mut picker = Picker::new(Portable, tt_move, Threshold::ByHistory);
                 let mut picked: Vec<Move> =
                     std::iter::from_fn(|| picker.next(&position, &histories, Some(&context)))
                         .collect();

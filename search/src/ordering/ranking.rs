@@ -1,26 +1,28 @@
-//! How promising each move is, and a list that gives up its most promising move first.
+//! A list that gives up its most promising move first.
 
 use arrayvec::ArrayVec;
 use cinto_movegen::{
-    Bitboard, MAX_MOVES, Move, MoveList, MoveSink, Piece, PieceKind, Position, Square, Stage,
+    Bitboard, MAX_MOVES, Move, MoveSink, Piece, PieceKind, Position, Square, Stage,
 };
 
 use super::history::{Context, Histories};
-use super::see::{immediate_gain, value};
-use crate::base::params::*;
+use super::kernels::{LANES, RankingKernels};
+use super::scores::{QuietScores, noisy_score};
 
 /// A rank holds a move's score above its index, so that one `max` finds the best move.
 const INDEX_BITS: u32 = MAX_MOVES.ilog2() + 1;
+/// Whole vectors are written, so the last may reach past the moves.
+const ROOM: usize = MAX_MOVES + LANES;
 
 pub struct Ranking {
-    moves: MoveList,
-    ranks: ArrayVec<i32, MAX_MOVES>,
+    moves: ArrayVec<Move, ROOM>,
+    ranks: ArrayVec<i32, ROOM>,
 }
 
 impl Ranking {
     #[inline(always)]
     pub fn new() -> Self {
-        Self { moves: MoveList::new(), ranks: ArrayVec::new() }
+        Self { moves: ArrayVec::new(), ranks: ArrayVec::new() }
     }
 
     #[inline(always)]
@@ -29,16 +31,22 @@ impl Ranking {
     }
 
     #[inline(always)]
-    pub fn add_quiet(&mut self, position: &Position, histories: &Histories, context: &Context) {
+    pub fn add_quiet(
+        &mut self,
+        cpu: impl RankingKernels,
+        position: &Position,
+        histories: &Histories,
+        context: &Context,
+    ) {
         histories.prefetch(position, context);
-        let mut ranker = QuietRanker { ranking: self, position, histories, context };
+        let mut ranker = QuietRanker { cpu, ranking: self, position, histories, context };
         position.generate(Stage::Quiet, &mut ranker);
     }
 
     /// Most nodes need only a few moves, so selecting beats sorting.
     #[inline(always)]
-    pub fn take_best(&mut self) -> Option<Move> {
-        let best = self.ranks.iter().copied().max()?;
+    pub fn take_best(&mut self, cpu: impl RankingKernels) -> Option<Move> {
+        let best = cpu.highest(&self.ranks)?;
         Some(self.remove((best & ((1 << INDEX_BITS) - 1)) as usize))
     }
 
@@ -57,6 +65,19 @@ impl Ranking {
         self.moves.push(mv);
     }
 
+    /// Adds the first `count` of these.
+    #[inline(always)]
+    fn add_first(&mut self, count: usize, moves: &[Move; LANES], mut scores: [i32; LANES]) {
+        let length = self.moves.len();
+        for (lane, score) in scores.iter_mut().enumerate() {
+            *score = *score << INDEX_BITS | (length + lane) as i32;
+        }
+        self.ranks.try_extend_from_slice(&scores).expect("there is room");
+        self.moves.try_extend_from_slice(moves).expect("there is room");
+        self.ranks.truncate(length + count);
+        self.moves.truncate(length + count);
+    }
+
     #[inline(always)]
     fn remove(&mut self, place: usize) -> Move {
         self.ranks.swap_remove(place);
@@ -65,12 +86,6 @@ impl Ranking {
         }
         self.moves.swap_remove(place)
     }
-}
-
-/// Most valuable victim (MVV) first, with capture history in the place of LVA.
-#[inline(always)]
-pub fn noisy_score(position: &Position, histories: &Histories, mv: Move) -> i32 {
-    order_victim_weight() * immediate_gain(position, mv) + histories.noisy(position, mv)
 }
 
 struct NoisyRanker<'a> {
@@ -87,48 +102,110 @@ impl MoveSink for NoisyRanker<'_> {
 }
 
 /// Scores quiet moves as they are generated, so that what a piece's moves share is looked up once.
-struct QuietRanker<'a> {
+struct QuietRanker<'a, C> {
+    cpu: C,
     ranking: &'a mut Ranking,
     position: &'a Position,
     histories: &'a Histories,
     context: &'a Context,
 }
 
-impl QuietRanker<'_> {
+impl<'a, C> QuietRanker<'a, C> {
     #[inline(always)]
-    fn rank(&mut self, piece: Piece, targets: Bitboard, move_to: impl Fn(Square) -> Move) {
-        let Context { threats, killer, .. } = self.context;
-        let history = self.histories.quiet_of(piece, self.context);
-        let kind = piece.kind();
-        let (danger, safe_checks) = (threats.danger_to(kind), threats.safe_checks(kind));
-        for to in targets {
-            let mv = move_to(to);
-            let relief = i32::from(danger.contains(mv.from())) - i32::from(danger.contains(to));
-            let score = history(mv)
-                + order_threat_weight() * value(kind) * relief
-                + order_check_bonus() * i32::from(safe_checks.contains(to))
-                + order_killer_bonus() * i32::from(*killer == Some(mv));
-            self.ranking.add(mv, score);
-        }
+    fn scores(&self, piece: Piece) -> QuietScores<'a> {
+        QuietScores::new(piece, self.histories, self.context)
     }
 }
 
-impl MoveSink for QuietRanker<'_> {
+impl<C: RankingKernels> MoveSink for QuietRanker<'_, C> {
     #[inline(always)]
     fn push(&mut self, mv: Move) {
-        self.rank(self.position.moved(mv), Bitboard::of(mv.to()), |_| mv);
+        self.ranking.add(mv, self.scores(self.position.moved(mv)).get(mv));
     }
 
     #[inline(always)]
     fn push_piece_moves(&mut self, from: Square, targets: Bitboard) {
-        let piece = self.position.piece_at(from).expect("moves start from a piece");
-        self.rank(piece, targets, |to| Move::plain(from, to));
+        let scores = self.scores(self.position.piece_at(from).expect("moves start from a piece"));
+        if let Some((moves, scores)) = self.cpu.score_at_once(&scores, from, targets) {
+            return self.ranking.add_first(targets.len(), &moves, scores);
+        }
+        for to in targets {
+            let mv = Move::plain(from, to);
+            self.ranking.add(mv, scores.get(mv));
+        }
     }
 
     #[inline(always)]
     fn push_pawn_moves(&mut self, targets: Bitboard, delta: i8) {
-        let pawn = Piece::new(self.position.side_to_move(), PieceKind::Pawn);
-        let from = |to: Square| Square::from_index(to.index().wrapping_add_signed((-delta).into()));
-        self.rank(pawn, targets, |to| Move::plain(from(to), to));
+        let scores = self.scores(Piece::new(self.position.side_to_move(), PieceKind::Pawn));
+        for to in targets {
+            let from = Square::from_index(to.index().wrapping_add_signed((-delta).into()));
+            let mv = Move::plain(from, to);
+            self.ranking.add(mv, scores.get(mv));
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::iter::from_fn;
+
+    use cinto_movegen::cpu::{InstructionSet, Portable};
+    use cinto_movegen::dispatch;
+    use rand::prelude::*;
+
+    use super::*;
+    use crate::base::PieceTo;
+
+    fn order(
+        cpu: impl RankingKernels,
+        position: &Position,
+        histories: &Histories,
+        context: &Context,
+    ) -> Vec<Move> {
+        let mut ranking = Ranking::new();
+        ranking.add_quiet(cpu, position, histories, context);
+        from_fn(|| ranking.take_best(cpu)).collect()
+    }
+
+    #[test]
+    fn every_instruction_set_gives_the_portable_order() {
+        let mut rng = SmallRng::seed_from_u64(1);
+        let mut histories: Box<Histories> = bytemuck::zeroed_box();
+        let most_moves = "R6R/3Q4/1Q4Q1/4Q3/2Q4Q/Q4Q2/pp1Q4/kBNN1KB1 w";
+        let castling = "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq";
+        for fen in [most_moves, castling].repeat(5) {
+            let (mut position, mut earlier): (Position, _) = (fen.parse().unwrap(), [None; _]);
+            for _ in 0..60 {
+                let quiet = position.quiet_moves();
+                let Some(&killer) = quiet.choose(&mut rng) else { break };
+                let context = Context { killer: Some(killer), ..Context::new(&position, earlier) };
+                for &mv in &quiet {
+                    let key = context.key(&position, mv);
+                    histories.reward_quiet(key, rng.random_range(-16_384..=16_384));
+                }
+                let expected = order(Portable, &position, &histories, &context);
+                assert_eq!(expected.len(), quiet.len());
+                for set in InstructionSet::available() {
+                    let found = dispatch!(set, |cpu| order(cpu, &position, &histories, &context));
+                    assert_eq!(found, expected, "{position} on {set:?}");
+                }
+                earlier = [Some(PieceTo::of(&position, killer)), earlier[0], earlier[1]];
+                position = position.play_unchecked(killer);
+            }
+        }
+    }
+
+    #[test]
+    fn every_instruction_set_finds_the_highest_rank_and_reads_no_further() {
+        let mut rng = SmallRng::seed_from_u64(2);
+        for length in 0..=MAX_MOVES {
+            let mut ranks = vec![i32::MAX; length + 1];
+            ranks[..length].fill_with(|| rng.random_range(i32::MIN..0));
+            for set in InstructionSet::available() {
+                let found = dispatch!(set, |cpu| cpu.highest(&ranks[..length]));
+                assert_eq!(found, ranks[..length].iter().copied().max(), "{length} on {set:?}");
+            }
+        }
     }
 }

@@ -2,13 +2,13 @@
 
 use cinto_movegen::Position;
 
-use super::{Node, Searcher, StaticEval};
+use super::{Node, Processor, Searcher, StaticEval};
 use crate::base::{Ply, Value};
+use crate::eval::CorrectionKeys;
 use crate::eval::endgames::{self, EndgameEval};
-use crate::eval::{CorrectionKeys, Kernels};
 use crate::tt::Entry;
 
-impl<C: Kernels> Searcher<'_, C> {
+impl<C: Processor> Searcher<'_, C> {
     /// `None` in check.
     #[inline(always)]
     pub(super) fn evaluate(
@@ -53,8 +53,8 @@ impl<C: Kernels> Searcher<'_, C> {
 
     #[inline(always)]
     pub(super) fn correction_keys(&self, position: &Position, ply: Ply) -> CorrectionKeys {
-        let played = |distance| self.frames[ply.checked_sub(distance)?].played;
-        CorrectionKeys::new(position, [played(1), played(2), played(3)])
+        let [last, second, third, _] = self.frames[ply].last_moves;
+        CorrectionKeys::new(position, [last, second, third])
     }
 
     pub(super) fn run_network(&mut self, position: &Position) -> Value {

@@ -3,10 +3,9 @@
 use cinto_movegen::Position;
 
 use super::pruning::is_known_win;
-use super::{Aborted, Expect, Node, Searcher, StaticEval};
+use super::{Aborted, Expect, Node, Processor, Searcher, StaticEval};
 use crate::base::params::*;
 use crate::base::{Bound, Depth, Ply, Value, Window};
-use crate::eval::Kernels;
 use crate::tt::Entry;
 
 pub enum Singularity {
@@ -16,7 +15,7 @@ pub enum Singularity {
     Cutoff(Value),
 }
 
-impl<C: Kernels> Searcher<'_, C> {
+impl<C: Processor> Searcher<'_, C> {
     /// Whether the table holds a mate from here. The principal variation follows it past the
     /// horizon, or a mate that an earlier and deeper search found would be forgotten.
     #[inline(always)]

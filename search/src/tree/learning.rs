@@ -3,10 +3,9 @@
 use arrayvec::ArrayVec;
 use cinto_movegen::{Move, Position};
 
-use super::{Best, Candidate, Expect, Node, Searcher, StaticEval};
+use super::{Best, Candidate, Expect, Node, Processor, Searcher, StaticEval};
 use crate::base::params::*;
 use crate::base::{Bound, Depth, Ply, Value};
-use crate::eval::Kernels;
 use crate::ordering::Context;
 use crate::tt::Entry;
 
@@ -27,7 +26,7 @@ impl Tried {
     }
 }
 
-impl<C: Kernels> Searcher<'_, C> {
+impl<C: Processor> Searcher<'_, C> {
     /// Credits the quiet move that led here with what it did to the evaluation.
     #[inline(always)]
     pub(super) fn begin_learning(&mut self, node: &Node) {

@@ -125,9 +125,9 @@ pub struct Best {
 pub struct Frame {
     pub evaluation: Option<Value>,
     pub occupied: Bitboard,
-    /// The move being searched, or `None` for a pass.
-    pub played: Option<PieceTo>,
-    /// Its key, if it is a quiet move of the main search.
+    /// The moves that led here, the latest first. A pass is `None`, as is what came before the root.
+    pub last_moves: [Option<PieceTo>; 4],
+    /// The key of the move being searched, if it is a quiet move of the main search.
     pub played_quiet: Option<QuietKey>,
     /// The plies by which its search is reduced.
     pub reduction: Depth,

@@ -4,9 +4,8 @@ use std::cmp::Ordering;
 
 use cinto_movegen::Position;
 
-use super::Searcher;
+use super::{Processor, Searcher};
 use crate::base::{Bound, Depth, Ply, Value, Window};
-use crate::eval::Kernels;
 use crate::tt::Entry;
 
 /// Probes are slow, so their results are stored as if from a deeper search.
@@ -22,7 +21,7 @@ pub enum Known {
     Within(Window),
 }
 
-impl<C: Kernels> Searcher<'_, C> {
+impl<C: Processor> Searcher<'_, C> {
     /// The node's value, if the tables settle it. Otherwise narrows the window to what they allow.
     #[inline(always)]
     pub(super) fn settle_by_tablebases(

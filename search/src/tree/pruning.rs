@@ -3,10 +3,9 @@
 use cinto_movegen::{Move, PieceKind, Position};
 
 use super::reductions::{PLY, base_lmr};
-use super::{Aborted, Best, Candidate, Expect, Node, Searcher, StaticEval};
+use super::{Aborted, Best, Candidate, Expect, Node, Processor, Searcher, StaticEval};
 use crate::base::params::*;
 use crate::base::{Bound, Value, Window};
-use crate::eval::Kernels;
 use crate::ordering::see::{immediate_gain, wins_at_least};
 use crate::ordering::{Context, Picker, Threshold};
 
@@ -22,7 +21,7 @@ pub enum Skip {
     QuietMoves,
 }
 
-impl<C: Kernels> Searcher<'_, C> {
+impl<C: Processor> Searcher<'_, C> {
     /// A value for a null-window node, if one can be guessed without trying all its moves.
     #[inline(always)]
     pub(super) fn prune_node(&mut self, node: &Node) -> Result<Option<Value>, Aborted> {
@@ -52,7 +51,7 @@ impl<C: Kernels> Searcher<'_, C> {
         }
         let (window, depth) = (Window::reaching(bar), (node.depth - probcut_reduction()).max(0));
         let needed = (bar - eval.evaluation) * 100 / qsearch_value_percent();
-        let mut picker = Picker::new(node.tt_move(), Threshold::Fixed(needed));
+        let mut picker = Picker::new(self.cpu, node.tt_move(), Threshold::Fixed(needed));
         while let Some(mv) = picker.next(position, self.histories, None)
             && !picker.is_at_losing_moves()
         {
@@ -92,7 +91,7 @@ impl<C: Kernels> Searcher<'_, C> {
             && surplus >= 0
             && eval.evaluation >= window.beta + margin
             && ply >= self.null_move_from
-            && self.frames[ply - 1].played.is_some()
+            && self.frames[ply].last_moves[0].is_some()
             && has_pieces(position);
         let Some(passed) = promising.then(|| position.pass()).flatten() else { return Ok(None) };
 
@@ -100,7 +99,7 @@ impl<C: Kernels> Searcher<'_, C> {
             + (surplus / null_move_surplus_per_ply()).min(null_move_surplus_plies());
         let depth_left = depth - reduction;
         self.tt.prefetch(passed.key());
-        (self.frames[ply].played, self.frames[ply].played_quiet) = (None, None);
+        self.note_move(ply, None);
         self.frames[ply + 1].reversible_plies = 0;
         let reply = self.search::<false>(&passed, -window, depth_left, ply + 1, Expect::All)?;
         if -reply < window.beta {
@@ -175,6 +174,10 @@ impl<C: Kernels> Searcher<'_, C> {
             && let Some(most) = futile(futility_base() + futility_margin() * depth)
         {
             return Some(Skip::CalmMoves(most));
+        }
+        // Nothing can take it on its new square, not even by way of the old one.
+        if !context.threats.all.contains(mv.from()) && !context.threats.all.contains(mv.to()) {
+            return None;
         }
         unless_affordable(node.position, mv, quiet_see_margin() * depth * depth)
     }

@@ -3,14 +3,13 @@
 use cinto_movegen::{Move, Position, enter};
 
 use super::search::tt_cutoff;
-use super::{Aborted, Best, Node, Searched, Searcher};
+use super::{Aborted, Best, Node, Processor, Searched, Searcher};
 use crate::base::params::*;
 use crate::base::{Ply, Value, Window};
-use crate::eval::Kernels;
 use crate::ordering::see::{immediate_gain, wins_at_least};
 use crate::ordering::{Picker, Threshold};
 
-impl<C: Kernels> Searcher<'_, C> {
+impl<C: Processor> Searcher<'_, C> {
     #[inline(always)]
     pub(super) fn qsearch<const PV: bool>(
         &mut self,
@@ -66,7 +65,8 @@ impl<C: Kernels> Searcher<'_, C> {
         let Node { position, mut window, ply, .. } = *node;
         window.alpha = window.alpha.max(best.value);
         let evasions = node.eval.is_none().then(|| self.context(position, ply));
-        let mut picker = Picker::new(node.tt_move(), Threshold::Fixed(-qsearch_see_margin()));
+        let mut picker =
+            Picker::new(self.cpu, node.tt_move(), Threshold::Fixed(-qsearch_see_margin()));
         let mut searched = 0;
 
         loop {
@@ -102,7 +102,7 @@ impl<C: Kernels> Searcher<'_, C> {
 
     #[inline(always)]
     fn is_recapture(&self, mv: Move, ply: Ply) -> bool {
-        self.frames[ply - 1].played.is_some_and(|piece_to| piece_to.1 == mv.to())
+        self.frames[ply].last_moves[0].is_some_and(|last| last.to() == mv.to())
     }
 }
 

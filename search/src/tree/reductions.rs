@@ -2,10 +2,9 @@
 
 use cinto_movegen::Position;
 
-use super::{Candidate, Expect, Node, Searcher};
+use super::{Candidate, Expect, Node, Processor, Searcher};
 use crate::base::Depth;
 use crate::base::params::*;
-use crate::eval::Kernels;
 
 /// Reductions are summed in these fractions of a ply.
 pub const PLY: i32 = 1024;
@@ -36,7 +35,7 @@ pub fn second_look(lead: i32, depth: Depth) -> Depth {
         - Depth::from(lead < shallower_margin())
 }
 
-impl<C: Kernels> Searcher<'_, C> {
+impl<C: Processor> Searcher<'_, C> {
     /// Plies to add to a node's depth before anything is searched.
     #[inline(always)]
     pub(super) fn depth_adjustment<const PV: bool>(&self, node: &Node) -> Depth {

@@ -3,19 +3,24 @@
 use cinto_movegen::{Move, enter};
 
 use super::learning::Tried;
-use super::{Candidate, Node, Searched, Searcher};
+use super::{Candidate, Node, Processor, Searched, Searcher};
 use crate::base::{Bound, Depth, Value, Window};
-use crate::eval::Kernels;
 use crate::ordering::{Picker, Threshold};
 use crate::tt::Entry;
 
-impl<'a, C: Kernels> Searcher<'a, C> {
+impl<'a, C: Processor> Searcher<'a, C> {
     /// The legal moves, likeliest first.
     pub fn order_root_moves(&self) -> Vec<Move> {
         let context = self.context(self.root, 0);
         let tt_move = self.tt.probe(self.root.key(), 0).and_then(|entry| entry.best_move);
-        let mut picker = Picker::new(tt_move, Threshold::ByHistory);
-        std::iter::from_fn(|| picker.next(self.root, self.histories, Some(&context))).collect()
+        let mut picker = Picker::new(self.cpu, tt_move, Threshold::ByHistory);
+        let mut moves = Vec::new();
+        enter!(self.cpu, {
+            while let Some(mv) = picker.next(self.root, self.histories, Some(&context)) {
+                moves.push(mv);
+            }
+        });
+        moves
     }
 
     /// The network's value after a move, or with none at the root itself.

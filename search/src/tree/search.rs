@@ -11,16 +11,15 @@ use super::learning::Tried;
 use super::probe::Known;
 use super::pruning::Skip;
 use super::reductions::second_look;
-use super::{Aborted, Best, Candidate, Expect, Node, Searched, Searcher};
+use super::{Aborted, Best, Candidate, Expect, Node, Processor, Searched, Searcher};
 use crate::base::{Depth, Ply, Value, Window};
-use crate::eval::Kernels;
 use crate::ordering::{Picker, Threshold};
 use crate::tt::Entry;
 
 /// Entries do not record the fifty-move clock, so they are not trusted this near to the draw.
 const TRUSTED_CLOCK: u32 = 90;
 
-impl<C: Kernels> Searcher<'_, C> {
+impl<C: Processor> Searcher<'_, C> {
     /// The position's value if it is inside the window, and otherwise a bound on it.
     #[inline(always)]
     pub(super) fn search<const PV: bool>(
@@ -109,7 +108,7 @@ impl<C: Kernels> Searcher<'_, C> {
     ) -> Result<Best, Aborted> {
         let Node { position, mut window, ply, .. } = *node;
         let context = self.context(position, ply);
-        let mut picker = Picker::new(node.tt_move(), Threshold::ByHistory);
+        let mut picker = Picker::new(self.cpu, node.tt_move(), Threshold::ByHistory);
         let mut quiets = Some(&context);
         let mut best = Best { value: -Value::INFINITE, mv: None };
         let (mut leader, mut tried) = (None, Tried::default());

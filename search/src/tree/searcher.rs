@@ -10,7 +10,7 @@ use crate::base::{Depth, MAX_PLY, PieceTo, Ply, Settings, Value};
 use crate::eval::{
     Corrections, Evaluator, Kernels, MoveCorrections, Network, PlacementCorrections,
 };
-use crate::ordering::{CONTINUATION_PLIES, Context, Histories};
+use crate::ordering::{CONTINUATION_PLIES, Context, Histories, RankingKernels};
 use crate::system::{OutOfMemory, Pages};
 use crate::tablebases::Tablebases;
 use crate::tt::TranspositionTable;
@@ -19,6 +19,11 @@ use crate::tt::TranspositionTable;
 const POLL_INTERVAL: u64 = 512;
 /// The first depth may take this many nodes whatever the limits say, so that the move is sensible.
 const GRACE_NODES: u64 = 2048;
+
+/// An instruction set, with all that is written for it.
+pub trait Processor: Kernels + RankingKernels {}
+
+impl<C: Kernels + RankingKernels> Processor for C {}
 
 /// The search is over, so the node has no value.
 pub struct Aborted;
@@ -105,7 +110,7 @@ pub struct Searcher<'a, C> {
     pub(super) next_poll: u64,
 }
 
-impl<'a, C: Kernels> Searcher<'a, C> {
+impl<'a, C: Processor> Searcher<'a, C> {
     /// `earlier_keys` are those of the game's positions that could recur.
     pub fn new(
         cpu: C,
@@ -187,13 +192,20 @@ impl<'a, C: Kernels> Searcher<'a, C> {
         self.evaluator.push(position);
         self.earlier_keys.push(position.key());
         self.frames[ply].occupied = position.occupied();
-        self.frames[ply].played = Some(PieceTo::of(position, mv));
-        self.frames[ply].played_quiet = None;
+        self.note_move(ply, Some(PieceTo::of(position, mv)));
 
         position.advance(mv);
         self.tt.prefetch(position.key());
         self.frames[ply + 1].reversible_plies =
             if position.halfmove_clock() == 0 { 0 } else { self.frames[ply].reversible_plies + 1 };
+    }
+
+    /// Tells the child which move leads to it, or that a pass does.
+    #[inline(always)]
+    pub(super) fn note_move(&mut self, ply: Ply, mv: Option<PieceTo>) {
+        let [last, second, third, _] = self.frames[ply].last_moves;
+        self.frames[ply + 1].last_moves = [mv, last, second, third];
+        self.frames[ply].played_quiet = None;
     }
 
     /// Steps back up. An aborted search never does, as its state is thrown away.
@@ -215,8 +227,8 @@ impl<'a, C: Kernels> Searcher<'a, C> {
 
     #[inline(always)]
     pub(super) fn context(&self, position: &Position, ply: Ply) -> Context {
-        let earlier =
-            CONTINUATION_PLIES.map(|distance| self.frames[ply.checked_sub(distance)?].played);
-        Context { killer: self.frames[ply].killer, ..Context::new(position, earlier) }
+        let Frame { last_moves, killer, .. } = self.frames[ply];
+        let earlier = CONTINUATION_PLIES.map(|distance| last_moves[distance - 1]);
+        Context { killer, ..Context::new(position, earlier) }
     }
 }

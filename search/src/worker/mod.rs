@@ -24,10 +24,10 @@ pub use signals::Signals;
 pub use time::Budget;
 
 use crate::base::{Analysis, Limits, Reporter, Settings, Value};
-use crate::eval::{Kernels, Network, PlacementCorrections};
+use crate::eval::{Network, PlacementCorrections};
 use crate::mate::Proofs;
 use crate::system::{MIB, OutOfMemory, ensure_address_space};
-use crate::tree::{Resources, Searcher, Workspace};
+use crate::tree::{Processor, Resources, Searcher, Workspace};
 use crate::tt::TranspositionTable;
 
 /// The system could not give the engine what it needs.
@@ -135,7 +135,11 @@ impl Worker {
         findings
     }
 
-    pub(crate) fn searcher<'a, C: Kernels>(&'a mut self, cpu: C, job: &'a Job) -> Searcher<'a, C> {
+    pub(crate) fn searcher<'a, C: Processor>(
+        &'a mut self,
+        cpu: C,
+        job: &'a Job,
+    ) -> Searcher<'a, C> {
         let keys = job.game.repeatable_keys().to_vec();
         let mut searcher =
             Searcher::new(cpu, &job.root, keys, &job.resources, job, &mut self.workspace);

@@ -9,9 +9,8 @@ use super::difficulty::Progress;
 use super::{Job, analysis};
 use crate::base::params::*;
 use crate::base::{Bound, Depth, Ply, Report, Reporter, Value, Window};
-use crate::eval::Kernels;
 use crate::tablebases::Ranking;
-use crate::tree::{Aborted, Searched, Searcher};
+use crate::tree::{Aborted, Processor, Searched, Searcher};
 
 /// What happens within a depth is reported only once a search has lasted this long.
 const LONG_SEARCH: Duration = Duration::from_secs(3);
@@ -73,7 +72,7 @@ pub struct Root<'a, C> {
     pub best: Vec<Variation>,
 }
 
-impl<'a, C: Kernels> Root<'a, C> {
+impl<'a, C: Processor> Root<'a, C> {
     /// Orders the job's moves, of which there must be some, and concludes what it can unsearched.
     pub fn new(mut searcher: Searcher<'a, C>, job: &'a Job) -> Self {
         let value = searcher.static_eval(None);
