@@ -65,7 +65,7 @@ token! {
 token! {
     /// Intel since Ice Lake, AMD since Zen 4.
     Avx512, is_x86_feature_detected, "avx2" "fma" "bmi1" "bmi2" "lzcnt" "popcnt"
-    "avx512f" "avx512bw" "avx512dq" "avx512vl" "avx512vpopcntdq" "avx512vnni" "avx512vbmi2"
+    "avx512f" "avx512bw" "avx512dq" "avx512vl" "avx512vpopcntdq" "avx512vnni" "avx512vbmi" "avx512vbmi2"
 }
 
 #[cfg(target_arch = "aarch64")]

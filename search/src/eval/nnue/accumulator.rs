@@ -132,7 +132,7 @@ impl Evaluator {
         let (base, mut keeps_view) =
             (earlier.iter().rposition(|step| step.views.is_some()), [false; 2]);
         if let Some(Step { snapshot: then, views: Some(old) }) = base.map(|base| &earlier[base]) {
-            from_base.find(then, now, with_relations);
+            from_base.find(cpu, then, now, with_relations);
             keeps_view = [old[0] == views[0], old[1] == views[1]];
         }
         let (before, after) = accumulators.split_at_mut(2 * step * length);
@@ -143,7 +143,7 @@ impl Evaluator {
             let (difference, source) = match base.filter(|_| keeps_view[side]) {
                 Some(base) => (&*from_base, &before[(2 * base + side) * length..]),
                 None => {
-                    from_cache.find(&cached.snapshot, now, with_relations);
+                    from_cache.find(cpu, &cached.snapshot, now, with_relations);
                     (&*from_cache, &cached.accumulator[..])
                 }
             };

@@ -2,7 +2,7 @@
 
 use arrayvec::ArrayVec;
 
-use super::features::{Input, MAX_RELATIONS, View};
+use super::features::{Input, RelationList, View};
 use super::kernels::{Kernels, WIDE_TILES};
 use super::network::Network;
 use super::registers::Registers;
@@ -13,18 +13,17 @@ use super::tile::{Products, Tile};
 #[derive(Default)]
 struct Inputs {
     men: ArrayVec<Input, 64>,
-    relations: ArrayVec<Input, MAX_RELATIONS>,
+    relations: RelationList,
 }
 
 impl Inputs {
     #[inline(always)]
-    fn find(&mut self, of: &Snapshot, over: &Snapshot, with_relations: bool) {
+    fn find(&mut self, cpu: impl Kernels, of: &Snapshot, over: &Snapshot, with_relations: bool) {
         let surplus = of.without(over);
         self.men.clear();
         surplus.men(|input| self.men.push(input));
-        self.relations.clear();
         if with_relations {
-            surplus.relations(|input| self.relations.push(input));
+            surplus.list_relations(cpu, &mut self.relations);
         }
     }
 }
@@ -38,9 +37,15 @@ pub struct Difference {
 
 impl Difference {
     #[inline(always)]
-    pub fn find(&mut self, then: &Snapshot, now: &Snapshot, with_relations: bool) {
-        self.added.find(now, then, with_relations);
-        self.removed.find(then, now, with_relations);
+    pub fn find(
+        &mut self,
+        cpu: impl Kernels,
+        then: &Snapshot,
+        now: &Snapshot,
+        with_relations: bool,
+    ) {
+        self.added.find(cpu, now, then, with_relations);
+        self.removed.find(cpu, then, now, with_relations);
     }
 
     /// Writes the new accumulator and its products in one pass: each tile stays in registers until

@@ -8,6 +8,8 @@
 //! The last two are the **relations**. A network could work them out from the men, but only after
 //! far more training.
 
+use arrayvec::ArrayVec;
+use bytemuck::{Pod, Zeroable};
 use cinto_movegen::{Color, Square};
 
 /// Inputs for one placement of the king: two colours of six kinds on 64 squares.
@@ -43,22 +45,25 @@ impl KingBuckets {
 
 /// An input's row for each of the four ways to turn the board, in sixteen bits each. So it is
 /// worked out once, whichever side is looking.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(transparent)]
 pub struct Input(u64);
+
+pub(super) type RelationList = ArrayVec<Input, MAX_RELATIONS>;
 
 /// A one in each of an input's four rows.
 const EACH: u64 = 0x0001_0001_0001_0001;
 /// A one in those of Black's views.
-const BLACKS: u64 = 0x0001_0001_0000_0000;
+pub(super) const BLACKS: u64 = 0x0001_0001_0000_0000;
 /// A one in those of the mirrored views.
 const MIRRORED: u64 = 0x0001_0000_0001_0000;
+/// Black swaps a man's colour and the ranks, and a mirror the files.
+pub(super) const TURNS: u64 = BLACKS * (64 + 56) + MIRRORED * 7;
 
 impl Input {
     /// The piece is given by its index.
     #[inline(always)]
     pub(super) fn man(piece: usize, square: Square) -> Self {
-        // Black swaps the colours and the ranks, and a mirror the files.
-        const TURNS: u64 = BLACKS * (64 + 56) + MIRRORED * 7;
         Self(((piece * 64 + square.index()) as u64 * EACH) ^ TURNS)
     }
 

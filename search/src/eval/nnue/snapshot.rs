@@ -2,10 +2,14 @@
 
 use std::array::from_fn;
 
-use cinto_movegen::{Bitboard, Color, Piece, PieceKind, Placed, Position, Square};
+use cinto_movegen::{Bitboard, Color, PieceKind, Placed, Position, Square};
 
-use super::features::{ATTACKERS, Input};
+use super::features::{ATTACKERS, Input, RelationList};
+use super::kernels::Kernels;
 use super::threats;
+
+/// What a position holds on an empty square, so that its mailbox is simply copied.
+const NO_MAN: u8 = 12;
 
 /// The men of a position, and what they attack.
 #[derive(Clone, Copy)]
@@ -13,8 +17,9 @@ use super::threats;
 pub struct Snapshot {
     kinds: [Bitboard; 6],
     colors: [Bitboard; 2],
-    mailbox: [Option<Piece>; 64],
-    /// By [`Piece::index`]: the squares on which such pieces make a threat.
+    /// Each piece's index, or [`NO_MAN`].
+    mailbox: [u8; 64],
+    /// By the piece's index: the squares on which such pieces make a threat.
     threats: [Bitboard; ATTACKERS],
 }
 
@@ -23,7 +28,7 @@ impl Snapshot {
     pub const EMPTY: Self = Self {
         kinds: [Bitboard::EMPTY; 6],
         colors: [Bitboard::EMPTY; 2],
-        mailbox: [None; 64],
+        mailbox: [NO_MAN; 64],
         threats: [Bitboard::EMPTY; ATTACKERS],
     };
 
@@ -34,7 +39,7 @@ impl Snapshot {
         for (piece, square) in men {
             snapshot.kinds[piece.kind().index()] |= Bitboard::of(square);
             snapshot.colors[piece.color().index()] |= Bitboard::of(square);
-            snapshot.mailbox[square.index()] = Some(piece);
+            snapshot.mailbox[square.index()] = piece.index() as u8;
         }
         snapshot.find_threats();
         snapshot
@@ -45,9 +50,11 @@ impl Snapshot {
     pub(super) fn copy_men(&mut self, position: &Position) {
         self.kinds = from_fn(|kind| position.by_kind(PieceKind::ALL[kind]));
         self.colors = from_fn(|color| position.by_color(Color::ALL[color]));
-        let mut mailbox = [None; 64];
+        let mut mailbox = [NO_MAN; 64];
         for (index, piece) in mailbox.iter_mut().enumerate() {
-            *piece = position.piece_at(Square::from_index(index));
+            *piece = position
+                .piece_at(Square::from_index(index))
+                .map_or(NO_MAN, |man| man.index() as u8);
         }
         self.mailbox = mailbox;
     }
@@ -97,30 +104,38 @@ impl Surplus<'_> {
     #[inline(always)]
     pub fn men(self, mut visit: impl FnMut(Input)) {
         for square in self.changed & self.of.occupied() {
-            visit(Input::man(self.of.mailbox[square.index()].map_or(0, Piece::index), square));
+            visit(Input::man(self.of.mailbox[square.index()].into(), square));
         }
     }
 
     /// Visits each threat and pawn pair.
     #[inline(always)]
     pub fn relations(self, mut visit: impl FnMut(Input)) {
-        let Self { of, over, changed } = self;
-        // Most of the boards are empty, and a branch on each would be mispredicted.
-        let (mut boards, mut attackers) = (of.threats, 0_u32);
-        for (attacker, board) in boards.iter_mut().enumerate() {
-            *board &= changed | !over.threats[attacker];
-            attackers |= u32::from(board.any()) << attacker;
-        }
-        while attackers != 0 {
-            let attacker = attackers.trailing_zeros() as usize;
-            let board = &mut boards[attacker].0;
-            let square = Square::from_index(board.trailing_zeros() as usize);
-            *board &= board.wrapping_sub(1);
-            attackers &= attackers - u32::from(*board == 0);
-            let target = of.mailbox[square.index()].map_or(0, Piece::index);
-            visit(Input::threat(attacker, target, square));
-        }
+        threats::visit(self.threatened(), &self.of.mailbox, &mut visit);
+        self.pawn_pairs(visit);
+    }
 
+    /// Makes the list that of [`relations`](Self::relations).
+    #[inline(always)]
+    pub(super) fn list_relations(self, cpu: impl Kernels, list: &mut RelationList) {
+        list.clear();
+        cpu.list_threats(self.threatened(), &self.of.mailbox, list);
+        self.pawn_pairs(|input| list.push(input));
+    }
+
+    /// The squares of the threats, by attacker.
+    #[inline(always)]
+    fn threatened(self) -> [Bitboard; ATTACKERS] {
+        let mut boards = self.of.threats;
+        for (board, known) in boards.iter_mut().zip(self.over.threats) {
+            *board &= self.changed | !known;
+        }
+        boards
+    }
+
+    #[inline(always)]
+    fn pawn_pairs(self, mut visit: impl FnMut(Input)) {
+        let Self { of, changed, .. } = self;
         // A pair of two changed pawns is visited once.
         let mut others = of.kinds[PieceKind::Pawn.index()];
         let pawn = |square| (usize::from(of.colors[1].contains(square)), square);
@@ -136,6 +151,8 @@ impl Surplus<'_> {
 
 #[cfg(test)]
 mod tests {
+    use cinto_movegen::Piece;
+
     use super::super::features::{KingBuckets, View};
     use super::*;
 

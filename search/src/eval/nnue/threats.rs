@@ -2,9 +2,9 @@
 //!
 //! There is no loop over the pieces and so no branch, and the four lanes become one vector.
 
-use cinto_movegen::{Bitboard, Color, attacks};
+use cinto_movegen::{Bitboard, Color, Square, attacks};
 
-use super::features::ATTACKERS;
+use super::features::{ATTACKERS, Input};
 
 const OFF_A_FILE: u64 = !Bitboard::file(0).0;
 const OFF_H_FILE: u64 = !Bitboard::file(7).0;
@@ -41,6 +41,24 @@ pub fn find(kinds: &[Bitboard; 6], colors: &[Bitboard; 2]) -> [Bitboard; ATTACKE
         (diagonal[3] | straight[3]) & men & white,
     ]
     .map(Bitboard)
+}
+
+/// Visits the threat on each square of each attacker's board. `mailbox` has the pieces' indices.
+#[inline(always)]
+pub fn visit(mut boards: [Bitboard; ATTACKERS], mailbox: &[u8; 64], mut visit: impl FnMut(Input)) {
+    // Most of the boards are empty, and a branch on each would be mispredicted.
+    let mut attackers = 0_u32;
+    for (attacker, board) in boards.iter().enumerate() {
+        attackers |= u32::from(board.any()) << attacker;
+    }
+    while attackers != 0 {
+        let attacker = attackers.trailing_zeros() as usize;
+        let board = &mut boards[attacker].0;
+        let square = Square::from_index(board.trailing_zeros() as usize);
+        *board &= board.wrapping_sub(1);
+        attackers &= attackers - u32::from(*board == 0);
+        visit(Input::threat(attacker, mailbox[square.index()].into(), square));
+    }
 }
 
 /// Kogge-Stone: the squares attacked both ways along a line, in three doublings. A step up adds

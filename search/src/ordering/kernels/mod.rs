@@ -3,7 +3,7 @@
 #![allow(unsafe_code)]
 
 #[cfg(target_arch = "x86_64")]
-mod x86;
+mod avx512;
 
 use cinto_movegen::cpu::{Cpu, Portable};
 use cinto_movegen::{Bitboard, Move, Square};
@@ -33,6 +33,9 @@ pub trait RankingKernels: Cpu {
 }
 
 impl RankingKernels for Portable {}
+
+#[cfg(target_arch = "x86_64")]
+impl RankingKernels for cinto_movegen::cpu::Avx2 {}
 
 #[cfg(target_arch = "aarch64")]
 impl RankingKernels for cinto_movegen::cpu::Neon {}

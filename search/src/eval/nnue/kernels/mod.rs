@@ -6,18 +6,23 @@
 
 #![allow(unsafe_code)]
 
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
 #[cfg(target_arch = "aarch64")]
 mod neon;
-#[cfg(target_arch = "x86_64")]
-mod x86;
 
 use std::array::from_fn;
 use std::hint::black_box;
 
 use bytemuck::{Pod, Zeroable, cast, cast_ref, cast_slice};
+use cinto_movegen::Bitboard;
 use cinto_movegen::cpu::{Cpu, Portable};
 
+use super::features::{ATTACKERS, RelationList};
 use super::head::HIDDEN;
+use super::threats;
 use super::tile::{PAIRS, Products};
 
 /// Groups of four products in a tile.
@@ -88,6 +93,17 @@ pub trait Kernels: Cpu {
             *word >>= 8;
         }
         words
+    }
+
+    /// Adds the threat on each square of each attacker's board. `mailbox` has the pieces' indices.
+    #[inline(always)]
+    fn list_threats(
+        self,
+        boards: [Bitboard; ATTACKERS],
+        mailbox: &[u8; 64],
+        list: &mut RelationList,
+    ) {
+        threats::visit(boards, mailbox, |input| list.push(input));
     }
 
     /// A bit for each group that has a product above zero.
@@ -180,6 +196,24 @@ mod tests {
 
     use super::super::tile::Tile;
     use super::*;
+
+    #[test]
+    fn every_instruction_set_lists_the_same_threats() {
+        let mut rng = SmallRng::seed_from_u64(2);
+        for density in [0.0, 0.005, 0.02, 0.05, 0.3, 1.0].repeat(20) {
+            let mailbox = from_fn(|_| rng.random_range(0..ATTACKERS as u8));
+            let mut board =
+                || (0..64).fold(0, |board, at| board | u64::from(rng.random_bool(density)) << at);
+            let boards = from_fn(|_| Bitboard(board()));
+            let mut expected: Vec<u64> = Vec::new();
+            threats::visit(boards, &mailbox, |input| expected.push(cast(input)));
+            for set in InstructionSet::available() {
+                let mut list = RelationList::new();
+                dispatch!(set, |cpu| cpu.list_threats(boards, &mailbox, &mut list));
+                assert_eq!(cast_slice::<_, u64>(&list), expected, "{set:?}");
+            }
+        }
+    }
 
     #[test]
     fn every_instruction_set_gives_the_plain_sums() {

@@ -4,13 +4,11 @@ use std::arch::x86_64::*;
 use std::array::from_fn;
 
 use bytemuck::cast;
-use cinto_movegen::cpu::{Avx2, Avx512};
+use cinto_movegen::cpu::Avx512;
 use cinto_movegen::{Bitboard, Move, Square};
 
 use super::{LANES, QuietScores, RankingKernels};
 use crate::base::params::*;
-
-impl RankingKernels for Avx2 {}
 
 impl RankingKernels for Avx512 {
     #[inline(always)]
