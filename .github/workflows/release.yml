@@ -20,7 +20,7 @@ jobs:
     runs-on: ${{ matrix.runner }}
     steps:
       - uses: actions/checkout@v6
-      - run: rustup toolchain install 1.95 --component llvm-tools --target ${{ matrix.target }} && rustup default 1.95
+      - run: rustup toolchain install 1.95 --target ${{ matrix.target }} && rustup default 1.95
       - if: contains(matrix.target, 'windows')
         run: sudo apt-get update && sudo apt-get install -y gcc-mingw-w64-x86-64
       - run: cargo install --locked --features cli cargo-about@0.9.3
