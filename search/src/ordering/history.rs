@@ -9,7 +9,7 @@ use super::threats::Threats;
 use crate::base::{Counter, PieceTo};
 use crate::system::prefetch;
 
-/// How many plies back the moves are that continuation history looks at.
+/// How many plies back the moves are that continuation history looks at, the farthest last.
 pub const CONTINUATION_PLIES: [usize; 3] = [1, 2, 4];
 
 /// What a quiet move's history and rank depend on, beside the move.

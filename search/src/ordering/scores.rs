@@ -15,8 +15,10 @@ pub fn noisy_score(position: &Position, histories: &Histories, mv: Move) -> i32 
 /// The scores of one piece's quiet moves.
 pub struct QuietScores<'a> {
     pub history: PieceHistory<'a>,
-    /// Leaving these squares is worth so much, and entering them costs as much.
-    pub danger: (Bitboard, i32),
+    /// Where a cheaper piece could take it.
+    pub danger: Bitboard,
+    /// What leaving such a square is worth, and what entering one costs.
+    pub danger_weight: i32,
     pub safe_checks: Bitboard,
     pub killer: Option<Move>,
 }
@@ -27,7 +29,8 @@ impl<'a> QuietScores<'a> {
         let (Context { threats, killer, .. }, kind) = (context, piece.kind());
         Self {
             history: histories.quiet_of(piece, context),
-            danger: (threats.danger_to(kind), order_threat_weight() * value(kind)),
+            danger: threats.danger_to(kind),
+            danger_weight: order_threat_weight() * value(kind),
             safe_checks: threats.safe_checks(kind),
             killer: *killer,
         }
@@ -35,10 +38,10 @@ impl<'a> QuietScores<'a> {
 
     #[inline(always)]
     pub fn get(&self, mv: Move) -> i32 {
-        let (danger, weight) = self.danger;
+        let danger = self.danger;
         let relief = i32::from(danger.contains(mv.from())) - i32::from(danger.contains(mv.to()));
         self.history.get(mv)
-            + weight * relief
+            + self.danger_weight * relief
             + order_check_bonus() * i32::from(self.safe_checks.contains(mv.to()))
             + order_killer_bonus() * i32::from(self.killer == Some(mv))
     }

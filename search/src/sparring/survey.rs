@@ -7,7 +7,7 @@ use cinto_movegen::{Move, Position};
 use super::curve::{Curve, at};
 use crate::base::{Depth, Value, Window};
 use crate::eval::endgames::is_mop_up;
-use crate::tree::{Aborted, Processor, Searched, Searcher};
+use crate::tree::{Aborted, SearchKernels, Searched, Searcher};
 use crate::worker::{Job, Variation};
 
 /// The survey always goes this deep, so that the model knows what each move really costs.
@@ -50,14 +50,14 @@ impl ScoredMove {
     }
 
     /// Makes the line exact at this depth, and says whether there was time to.
-    pub fn complete(&mut self, searcher: &mut Searcher<impl Processor>, depth: Depth) -> bool {
+    pub fn complete(&mut self, searcher: &mut Searcher<impl SearchKernels>, depth: Depth) -> bool {
         self.variation.depth >= depth || self.search(searcher, 1, -Value::INFINITE, depth).is_ok()
     }
 
     /// Searches the move, which has this place in the order. Keeps its line if it passes `alpha`.
     fn search(
         &mut self,
-        searcher: &mut Searcher<impl Processor>,
+        searcher: &mut Searcher<impl SearchKernels>,
         number: i32,
         alpha: Value,
         depth: Depth,
@@ -82,7 +82,7 @@ fn nodes(rating: u32, position: &Position) -> u64 {
 
 /// Each of the job's moves, best first, and the last depth unless the search was broken off.
 pub fn survey(
-    searcher: &mut Searcher<impl Processor>,
+    searcher: &mut Searcher<impl SearchKernels>,
     job: &Job,
     rating: u32,
 ) -> (Vec<ScoredMove>, Option<Depth>) {
@@ -112,7 +112,7 @@ pub fn survey(
 }
 
 fn search_depth(
-    searcher: &mut Searcher<impl Processor>,
+    searcher: &mut Searcher<impl SearchKernels>,
     scored: &mut [ScoredMove],
     depth: Depth,
 ) -> Result<(), Aborted> {

@@ -2,11 +2,11 @@
 
 use cinto_movegen::{Move, Position};
 
-use super::{Processor, Searcher};
+use super::{SearchKernels, Searcher};
 use crate::base::{MAX_PLY, Ply, Value, Window};
 use crate::eval::endgames::is_dead_draw;
 
-impl<C: Processor> Searcher<'_, C> {
+impl<C: SearchKernels> Searcher<'_, C> {
     /// The node's value if no search is needed. Otherwise narrows the window to what is possible.
     #[inline(always)]
     pub(super) fn settle_by_rule<const PV: bool>(

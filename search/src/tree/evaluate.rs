@@ -2,13 +2,13 @@
 
 use cinto_movegen::Position;
 
-use super::{Node, Processor, Searcher, StaticEval};
+use super::{Node, SearchKernels, Searcher, StaticEval};
 use crate::base::{Ply, Value};
 use crate::eval::CorrectionKeys;
 use crate::eval::endgames::{self, EndgameEval};
 use crate::tt::Entry;
 
-impl<C: Processor> Searcher<'_, C> {
+impl<C: SearchKernels> Searcher<'_, C> {
     /// `None` in check.
     #[inline(always)]
     pub(super) fn evaluate(

@@ -3,7 +3,7 @@
 use cinto_movegen::Position;
 
 use super::pruning::is_known_win;
-use super::{Aborted, Expect, Node, Processor, Searcher, StaticEval};
+use super::{Aborted, Expect, Node, SearchKernels, Searcher, StaticEval};
 use crate::base::params::*;
 use crate::base::{Bound, Depth, Ply, Value, Window};
 use crate::tt::Entry;
@@ -15,7 +15,7 @@ pub enum Singularity {
     Cutoff(Value),
 }
 
-impl<C: Processor> Searcher<'_, C> {
+impl<C: SearchKernels> Searcher<'_, C> {
     /// Whether the table holds a mate from here. The principal variation follows it past the
     /// horizon, or a mate that an earlier and deeper search found would be forgotten.
     #[inline(always)]

@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 use cinto_movegen::{Move, Position};
 
-use super::{Best, Candidate, Expect, Node, Processor, Searcher, StaticEval};
+use super::{Best, Candidate, Expect, Node, SearchKernels, Searcher, StaticEval};
 use crate::base::params::*;
 use crate::base::{Bound, Depth, Ply, Value};
 use crate::ordering::Context;
@@ -26,7 +26,7 @@ impl Tried {
     }
 }
 
-impl<C: Processor> Searcher<'_, C> {
+impl<C: SearchKernels> Searcher<'_, C> {
     /// Credits the quiet move that led here with what it did to the evaluation.
     #[inline(always)]
     pub(super) fn begin_learning(&mut self, node: &Node) {

@@ -15,4 +15,4 @@ mod searcher;
 
 pub use draws::mate_or_stalemate;
 use node::*;
-pub use searcher::{Aborted, Monitor, Processor, Resources, Searched, Searcher, Workspace};
+pub use searcher::{Aborted, Monitor, Resources, SearchKernels, Searched, Searcher, Workspace};

@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 use cinto_movegen::{Bitboard, Move, Position};
 
 use crate::base::{Depth, MAX_PLY, PieceTo, Ply, Value, Window};
-use crate::ordering::{Context, Histories, QuietKey};
+use crate::ordering::{CONTINUATION_PLIES, Context, Histories, QuietKey};
 use crate::tt::Entry;
 
 /// What the parent expects of a node. A wrong guess costs time, never correctness.
@@ -120,13 +120,16 @@ pub struct Best {
     pub mv: Option<Move>,
 }
 
+/// As far back as any history looks.
+const REMEMBERED_MOVES: usize = CONTINUATION_PLIES[CONTINUATION_PLIES.len() - 1];
+
 /// What the nodes on the current line leave for those below and above them.
 #[derive(Clone, Default)]
 pub struct Frame {
     pub evaluation: Option<Value>,
     pub occupied: Bitboard,
     /// The moves that led here, the latest first. A pass is `None`, as is what came before the root.
-    pub last_moves: [Option<PieceTo>; 4],
+    pub last_moves: [Option<PieceTo>; REMEMBERED_MOVES],
     /// The key of the move being searched, if it is a quiet move of the main search.
     pub played_quiet: Option<QuietKey>,
     /// The plies by which its search is reduced.

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use cinto_movegen::Position;
 
-use super::{Processor, Searcher};
+use super::{SearchKernels, Searcher};
 use crate::base::{Bound, Depth, Ply, Value, Window};
 use crate::tt::Entry;
 
@@ -21,7 +21,7 @@ pub enum Known {
     Within(Window),
 }
 
-impl<C: Processor> Searcher<'_, C> {
+impl<C: SearchKernels> Searcher<'_, C> {
     /// The node's value, if the tables settle it. Otherwise narrows the window to what they allow.
     #[inline(always)]
     pub(super) fn settle_by_tablebases(

@@ -3,7 +3,7 @@
 use cinto_movegen::{Move, PieceKind, Position};
 
 use super::reductions::{PLY, base_lmr};
-use super::{Aborted, Best, Candidate, Expect, Node, Processor, Searcher, StaticEval};
+use super::{Aborted, Best, Candidate, Expect, Node, SearchKernels, Searcher, StaticEval};
 use crate::base::params::*;
 use crate::base::{Bound, Value, Window};
 use crate::ordering::see::{immediate_gain, wins_at_least};
@@ -21,7 +21,7 @@ pub enum Skip {
     QuietMoves,
 }
 
-impl<C: Processor> Searcher<'_, C> {
+impl<C: SearchKernels> Searcher<'_, C> {
     /// A value for a null-window node, if one can be guessed without trying all its moves.
     #[inline(always)]
     pub(super) fn prune_node(&mut self, node: &Node) -> Result<Option<Value>, Aborted> {

@@ -3,13 +3,13 @@
 use cinto_movegen::{Move, Position, enter};
 
 use super::search::tt_cutoff;
-use super::{Aborted, Best, Node, Processor, Searched, Searcher};
+use super::{Aborted, Best, Node, SearchKernels, Searched, Searcher};
 use crate::base::params::*;
 use crate::base::{Ply, Value, Window};
 use crate::ordering::see::{immediate_gain, wins_at_least};
 use crate::ordering::{Picker, Threshold};
 
-impl<C: Processor> Searcher<'_, C> {
+impl<C: SearchKernels> Searcher<'_, C> {
     #[inline(always)]
     pub(super) fn qsearch<const PV: bool>(
         &mut self,

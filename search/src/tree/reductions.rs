@@ -2,7 +2,7 @@
 
 use cinto_movegen::Position;
 
-use super::{Candidate, Expect, Node, Processor, Searcher};
+use super::{Candidate, Expect, Node, SearchKernels, Searcher};
 use crate::base::Depth;
 use crate::base::params::*;
 
@@ -35,7 +35,7 @@ pub fn second_look(lead: i32, depth: Depth) -> Depth {
         - Depth::from(lead < shallower_margin())
 }
 
-impl<C: Processor> Searcher<'_, C> {
+impl<C: SearchKernels> Searcher<'_, C> {
     /// Plies to add to a node's depth before anything is searched.
     #[inline(always)]
     pub(super) fn depth_adjustment<const PV: bool>(&self, node: &Node) -> Depth {

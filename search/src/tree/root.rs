@@ -3,12 +3,12 @@
 use cinto_movegen::{Move, enter};
 
 use super::learning::Tried;
-use super::{Candidate, Node, Processor, Searched, Searcher};
+use super::{Candidate, Node, SearchKernels, Searched, Searcher};
 use crate::base::{Bound, Depth, Value, Window};
 use crate::ordering::{Picker, Threshold};
 use crate::tt::Entry;
 
-impl<'a, C: Processor> Searcher<'a, C> {
+impl<'a, C: SearchKernels> Searcher<'a, C> {
     /// The legal moves, likeliest first.
     pub fn order_root_moves(&self) -> Vec<Move> {
         let context = self.context(self.root, 0);

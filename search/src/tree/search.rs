@@ -11,7 +11,7 @@ use super::learning::Tried;
 use super::probe::Known;
 use super::pruning::Skip;
 use super::reductions::second_look;
-use super::{Aborted, Best, Candidate, Expect, Node, Processor, Searched, Searcher};
+use super::{Aborted, Best, Candidate, Expect, Node, SearchKernels, Searched, Searcher};
 use crate::base::{Depth, Ply, Value, Window};
 use crate::ordering::{Picker, Threshold};
 use crate::tt::Entry;
@@ -19,7 +19,7 @@ use crate::tt::Entry;
 /// Entries do not record the fifty-move clock, so they are not trusted this near to the draw.
 const TRUSTED_CLOCK: u32 = 90;
 
-impl<C: Processor> Searcher<'_, C> {
+impl<C: SearchKernels> Searcher<'_, C> {
     /// The position's value if it is inside the window, and otherwise a bound on it.
     #[inline(always)]
     pub(super) fn search<const PV: bool>(

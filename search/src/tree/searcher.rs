@@ -20,10 +20,10 @@ const POLL_INTERVAL: u64 = 512;
 /// The first depth may take this many nodes whatever the limits say, so that the move is sensible.
 const GRACE_NODES: u64 = 2048;
 
-/// An instruction set, with all that is written for it.
-pub trait Processor: Kernels + RankingKernels {}
+/// The network's kernels, and those of move ordering.
+pub trait SearchKernels: Kernels + RankingKernels {}
 
-impl<C: Kernels + RankingKernels> Processor for C {}
+impl<C: Kernels + RankingKernels> SearchKernels for C {}
 
 /// The search is over, so the node has no value.
 pub struct Aborted;
@@ -110,7 +110,7 @@ pub struct Searcher<'a, C> {
     pub(super) next_poll: u64,
 }
 
-impl<'a, C: Processor> Searcher<'a, C> {
+impl<'a, C: SearchKernels> Searcher<'a, C> {
     /// `earlier_keys` are those of the game's positions that could recur.
     pub fn new(
         cpu: C,
@@ -200,7 +200,7 @@ impl<'a, C: Processor> Searcher<'a, C> {
             if position.halfmove_clock() == 0 { 0 } else { self.frames[ply].reversible_plies + 1 };
     }
 
-    /// Tells the child which move leads to it, or that a pass does.
+    /// Tells the child which move leads to it, or that a pass does, and forgets the last one's key.
     #[inline(always)]
     pub(super) fn note_move(&mut self, ply: Ply, mv: Option<PieceTo>) {
         let [last, second, third, _] = self.frames[ply].last_moves;

@@ -9,7 +9,7 @@ use super::sidelines::Sidelines;
 use super::{Findings, Job, Root};
 use crate::base::{Depth, Report, Reporter, Value};
 use crate::mate::{MAX_MATE, Proofs};
-use crate::tree::Processor;
+use crate::tree::SearchKernels;
 
 /// On the clock, an only move is searched just far enough for a score and a reply to ponder on.
 const ONLY_MOVE_DEPTH: Depth = 6;
@@ -20,7 +20,7 @@ const TABLE_CHECK: u64 = 10_000;
 
 /// Searches ever deeper until a limit is reached. `expected` is the value of our last move.
 pub fn deepen(
-    mut root: Root<impl Processor>,
+    mut root: Root<impl SearchKernels>,
     job: &Job,
     proofs: &mut Proofs,
     expected: Option<Value>,

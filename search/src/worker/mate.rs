@@ -6,7 +6,7 @@ use cinto_movegen::{Color, Move, Position};
 use super::{Job, Root, Variation};
 use crate::base::{MAX_DEPTH, Ply, Value};
 use crate::mate::{Exhaustive, Hunter, MAX_MATE, ProofTree, Proofs, Unfinished};
-use crate::tree::{Aborted, Processor};
+use crate::tree::{Aborted, SearchKernels};
 
 /// The mate search's nodes, in percent of the ordinary search's: when a mate is asked for, when the
 /// analysis shows one, when one seems near, when the game is decided, and otherwise.
@@ -70,7 +70,7 @@ impl MateHunt {
     /// or less likely, than it seemed.
     pub fn follow(
         &mut self,
-        root: &mut Root<impl Processor>,
+        root: &mut Root<impl SearchKernels>,
         job: &Job,
         proofs: &mut Proofs,
     ) -> Result<(), Aborted> {
@@ -90,7 +90,7 @@ impl MateHunt {
     }
 
     /// How many nodes it may have had by now.
-    fn allowance(&self, root: &Root<impl Processor>, job: &Job) -> u64 {
+    fn allowance(&self, root: &Root<impl SearchKernels>, job: &Job) -> u64 {
         let others = root.searcher.nodes - self.nodes;
         let is_near = |distance| u64::from(distance) <= NEAR * (self.nodes + LEAST_STINT).isqrt();
         let share = match job.limits.mate {
@@ -112,7 +112,7 @@ impl MateHunt {
     /// Uses up these nodes, unless there is nothing left to look for.
     fn hunt(
         &mut self,
-        root: &mut Root<impl Processor>,
+        root: &mut Root<impl SearchKernels>,
         job: &Job,
         proofs: &mut Proofs,
         stint: u64,
@@ -147,7 +147,7 @@ impl MateHunt {
     }
 
     /// Makes a mate that it has proved the best line, unless the root knows of a shorter one.
-    pub fn share(&self, root: &mut Root<impl Processor>) {
+    pub fn share(&self, root: &mut Root<impl SearchKernels>) {
         self.proof.iter().for_each(|proof| root.adopt_if_shorter(proof));
     }
 

@@ -27,7 +27,7 @@ use crate::base::{Analysis, Limits, Reporter, Settings, Value};
 use crate::eval::{Network, PlacementCorrections};
 use crate::mate::Proofs;
 use crate::system::{MIB, OutOfMemory, ensure_address_space};
-use crate::tree::{Processor, Resources, Searcher, Workspace};
+use crate::tree::{Resources, SearchKernels, Searcher, Workspace};
 use crate::tt::TranspositionTable;
 
 /// The system could not give the engine what it needs.
@@ -135,7 +135,7 @@ impl Worker {
         findings
     }
 
-    pub(crate) fn searcher<'a, C: Processor>(
+    pub(crate) fn searcher<'a, C: SearchKernels>(
         &'a mut self,
         cpu: C,
         job: &'a Job,

@@ -10,7 +10,7 @@ use super::{Job, analysis};
 use crate::base::params::*;
 use crate::base::{Bound, Depth, Ply, Report, Reporter, Value, Window};
 use crate::tablebases::Ranking;
-use crate::tree::{Aborted, Processor, Searched, Searcher};
+use crate::tree::{Aborted, SearchKernels, Searched, Searcher};
 
 /// What happens within a depth is reported only once a search has lasted this long.
 const LONG_SEARCH: Duration = Duration::from_secs(3);
@@ -72,7 +72,7 @@ pub struct Root<'a, C> {
     pub best: Vec<Variation>,
 }
 
-impl<'a, C: Processor> Root<'a, C> {
+impl<'a, C: SearchKernels> Root<'a, C> {
     /// Orders the job's moves, of which there must be some, and concludes what it can unsearched.
     pub fn new(mut searcher: Searcher<'a, C>, job: &'a Job) -> Self {
         let value = searcher.static_eval(None);

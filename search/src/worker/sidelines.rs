@@ -7,7 +7,7 @@ use cinto_movegen::Move;
 
 use super::{Job, Root};
 use crate::base::{Depth, MAX_DEPTH, Value, Window};
-use crate::tree::{Aborted, Processor};
+use crate::tree::{Aborted, SearchKernels};
 
 /// Together they get one node in this many, once the search has grown this large.
 const DIVISOR: u64 = 10;
@@ -31,7 +31,7 @@ impl Sidelines {
     }
 
     /// Takes its turn after a depth.
-    pub fn follow(&mut self, root: &mut Root<impl Processor>) -> Result<(), Aborted> {
+    pub fn follow(&mut self, root: &mut Root<impl SearchKernels>) -> Result<(), Aborted> {
         let (best, value) = (root.best[0].moves[0], root.best[0].value);
         if root.searcher.nodes < FIRST_NODE || value.is_decisive() || !root.has_one_free_choice() {
             return Ok(());

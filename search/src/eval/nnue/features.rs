@@ -67,6 +67,7 @@ impl Input {
         Self(((piece * 64 + square.index()) as u64 * EACH) ^ TURNS)
     }
 
+    /// `kernels/avx512.rs` works this out for eight at once.
     #[inline(always)]
     pub(super) fn threat(attacker: usize, target: usize, square: Square) -> Self {
         let attacker = (attacker as u64 * EACH) ^ BLACKS;

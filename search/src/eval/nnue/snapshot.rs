@@ -8,7 +8,7 @@ use super::features::{ATTACKERS, Input, RelationList};
 use super::kernels::Kernels;
 use super::threats;
 
-/// What a position holds on an empty square, so that its mailbox is simply copied.
+/// This is how the compiler writes a position's `None`, so its mailbox is copied in one step.
 const NO_MAN: u8 = 12;
 
 /// The men of a position, and what they attack.
@@ -115,7 +115,7 @@ impl Surplus<'_> {
         self.pawn_pairs(visit);
     }
 
-    /// Makes the list that of [`relations`](Self::relations).
+    /// Fills the list with what [`relations`](Self::relations) visits.
     #[inline(always)]
     pub(super) fn list_relations(self, cpu: impl Kernels, list: &mut RelationList) {
         list.clear();

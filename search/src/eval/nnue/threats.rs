@@ -1,6 +1,4 @@
 //! Which men each kind of piece attacks or defends, for all the pieces of a kind at once.
-//!
-//! There is no loop over the pieces and so no branch, and the four lanes become one vector.
 
 use cinto_movegen::{Bitboard, Color, Square, attacks};
 
@@ -9,7 +7,8 @@ use super::features::{ATTACKERS, Input};
 const OFF_A_FILE: u64 = !Bitboard::file(0).0;
 const OFF_H_FILE: u64 = !Bitboard::file(7).0;
 
-/// By the piece's index: the squares of the men that such pieces threaten.
+/// By the piece's index: the squares of the men that such pieces threaten. There is no loop over
+/// the pieces and so no branch, and the four lanes become one vector.
 ///
 /// Kings take no part. Other threats say too little to be worth their rows: a queen that defends,
 /// a piece that defends a rook or a queen, and two pawns in touch, which are a pawn pair already.

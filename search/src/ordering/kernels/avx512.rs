@@ -19,16 +19,16 @@ impl RankingKernels for Avx512 {
         targets: Bitboard,
     ) -> Option<([Move; LANES], [i32; LANES])> {
         let targets = Targets::new(self, targets);
-        let QuietScores { ref history, danger: (danger, weight), safe_checks, killer } = *scores;
+        let QuietScores { ref history, danger, danger_weight, safe_checks, killer } = *scores;
         let own_killer = killer.filter(|&mv| mv == Move::plain(from, mv.to()));
         let killer = own_killer.map_or(Bitboard::EMPTY, |mv| Bitboard::of(mv.to()));
 
-        let mut sums = cast([weight * i32::from(danger.contains(from)); LANES]);
+        let mut sums = cast([danger_weight * i32::from(danger.contains(from)); LANES]);
         for board in history.boards {
             sums = targets.add_words(sums, cast(*board));
         }
         sums = targets.add_one_of_pair(sums, cast(*history.butterfly(from)), history.attacked);
-        sums = targets.add_within(sums, danger, -weight);
+        sums = targets.add_within(sums, danger, -danger_weight);
         sums = targets.add_within(sums, safe_checks, order_check_bonus());
         sums = targets.add_within(sums, killer, order_killer_bonus());
 

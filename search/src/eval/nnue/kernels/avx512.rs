@@ -1,4 +1,4 @@
-//! The kernels for AVX-512 with VNNI.
+//! The kernels for AVX-512, with VNNI and the byte shuffles of VBMI.
 
 use std::arch::x86_64::*;
 use std::array::from_fn;
@@ -45,19 +45,20 @@ impl Kernels for Avx512 {
         mailbox: &[u8; 64],
         list: &mut RelationList,
     ) {
-        /// Only a change of view brings so many.
-        const MOST: usize = 32;
+        /// A move or two change far fewer threats.
+        const TOO_MANY: usize = 32;
         let every_square: [u8; 64] = from_fn(|square| square as u8);
-        let (mut attackers, mut squares, mut count) = ([0; 2 * MOST], [0; 2 * MOST], 0);
+        let (mut attackers, mut squares, mut count) = ([0; 2 * TOO_MANY], [0; 2 * TOO_MANY], 0);
         for (attacker, board) in boards.iter().enumerate() {
             // SAFETY: the token proves that the instruction exists; it touches no memory.
             let packed = unsafe { _mm512_maskz_compress_epi8(board.0, cast(every_square)) };
             // What lies past the board's own squares is written over by the next.
-            squares[count % MOST..][..MOST].copy_from_slice(&cast::<_, [u8; 64]>(packed)[..MOST]);
-            attackers[count % MOST..][..MOST].fill(attacker as u8);
+            squares[count % TOO_MANY..][..TOO_MANY]
+                .copy_from_slice(&cast::<_, [u8; 64]>(packed)[..TOO_MANY]);
+            attackers[count % TOO_MANY..][..TOO_MANY].fill(attacker as u8);
             count += board.len();
         }
-        if count >= MOST {
+        if count >= TOO_MANY {
             std::hint::cold_path();
             return threats::visit(boards, mailbox, |input| list.push(input));
         }
