@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 
 DOCS = Path(__file__).resolve().parents[2] / "docs"
 # Opponent, book, clock, games, and then those won, drawn and lost.
-ROW = re.compile(r"^\| (.+) \| (.+) \| (.+) \| (\d+) \| (\d+), (\d+), (\d+) \|", re.MULTILINE)
+ROW = re.compile(r"^\| (.+) \| (.+) \| (.+) \| [\d,]+ \| (\d+), (\d+), (\d+) \|", re.MULTILINE)
 COLOURS = {"Cinto won": "tab:blue", "Drawn": "lightgrey", "Cinto lost": "tab:orange"}
 
 
@@ -16,8 +16,9 @@ def main() -> None:
     rows = ROW.findall((DOCS / "strength.md").read_text(encoding="utf-8"))
     figure = Figure(figsize=(8, 1 + len(rows) / 2), layout="constrained")
     axes = figure.subplots()
-    for opponent, book, clock, games, *results in reversed(rows):
-        won, drawn, lost = (100 * int(count) / int(games) for count in results)
+    for opponent, book, clock, *results in reversed(rows):
+        games = sum(map(int, results))
+        won, drawn, lost = (100 * int(count) / games for count in results)
         bars = axes.barh(
             f"{opponent}\n{book}, {clock}",
             [won, drawn, lost],
